@@ -1,0 +1,1 @@
+"""What both models share: compilation, resampling, repetitions and input checks."""

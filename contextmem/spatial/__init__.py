@@ -1,0 +1,1 @@
+"""The particle filter for spatial memory of Kleinschmidt & Hemmer (2019)."""

@@ -1,0 +1,52 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import contextmem as cm
+
+ROOT = Path(__file__).parent.parent
+REFERENCE = ROOT.parent / "shared" / "data"
+
+settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+def unavailable(reason):
+    """Skip on a user's machine; in CI nothing may skip."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_outside_data(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CONTEXTMEM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("CONTEXTMEM_DATA", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session")
+def reference():
+    if not REFERENCE.is_dir():
+        unavailable("the reference data, which may not be redistributed, is not in ../shared/data")
+    return REFERENCE
+
+
+@pytest.fixture(scope="session")
+def real(reference):
+    return cm.load(reference / "robbins2014")
+
+
+@pytest.fixture(scope="session")
+def simulated():
+    return cm.load(ROOT / "sample_data")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="data.csv", encoding="utf-8"):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode(encoding))
+        return tmp_path / name
+
+    return write
