@@ -1,0 +1,1 @@
+"""Subjects and experiments: reading, writing, simulating and downloading them."""

@@ -1,0 +1,115 @@
+"""A file's bytes as grids of text cells: one for a text file, one a sheet for a workbook."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import charset_normalizer
+
+MAX_BYTES = 20 * 2**20
+MAX_UNPACKED_BYTES = 100 * 2**20
+MAX_ROWS = 1_000_000
+MAX_CELLS = 8_000_000
+MAX_COLUMNS = 2_000
+HEAD_ROWS = 100  # The header must be among these.
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
+class Grid(NamedTuple):
+    source: str
+    rows: list[Sequence[str]]
+    comma_separated: bool = False
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise ValueError(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB a file")
+
+
+def read_grids(file: File) -> list[Grid]:
+    check_size(file.name, len(file.content))
+    if file.content.startswith(b"PK\x03\x04"):
+        return _sheets(file)
+    if file.content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ValueError(f"{file.name} is an old or locked Excel file: save it as .xlsx or CSV")
+    return [_text_grid(file)]
+
+
+def _text_grid(file: File) -> Grid:
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    decoded = charset_normalizer.from_bytes(
+        file.content, cp_isolation=encodings, threshold=1
+    ).best()
+    text = str(decoded or "")
+    if decoded is None or "\0" in text:
+        raise ValueError(f"{file.name} is not a CSV, TSV or Excel (.xlsx) file")
+
+    delimiter = max("\t;,|", key=lambda delimiter: _fit(text[:100_000], delimiter))
+    try:
+        return Grid(file.name, _bounded(file.name, _rows(text, delimiter)), delimiter == ",")
+    except csv.Error as error:
+        raise ValueError(f"{file.name} has a quotation mark that is never closed") from error
+
+
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+
+
+def _fit(text: str, delimiter: str) -> tuple[bool, int]:
+    """Whether the delimiter splits off words, as in a header, and how many rows it splits.
+
+    csv.Sniffer is misled by titles, decimal commas and list-valued cells.
+    """
+    head = list(islice(_rows(text, delimiter), HEAD_ROWS))
+    has_header = any(sum(cell.strip()[:1].isalpha() for cell in row) > 1 for row in head)
+    return has_header, sum(len(row) > 1 for row in head)
+
+
+def _sheets(file: File) -> list[Grid]:
+    import openpyxl  # Slow to import, and seldom needed.
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+                limit = MAX_UNPACKED_BYTES // 2**20
+                raise TooLarge(f"{file.name} unpacks to more than the limit of {limit} MB")
+        book = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True)
+        grids = []
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # Some programs record the wrong size.
+            rows = (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
+            room = MAX_CELLS - sum(len(row) for grid in grids for row in grid.rows)
+            grids.append(Grid(f"{file.name}, sheet {sheet.title}", _bounded(file.name, rows, room)))
+    except TooLarge:
+        raise
+    except Exception as error:  # A damaged workbook fails in any of a dozen ways.
+        raise ValueError(f"{file.name} is damaged, or is not an Excel (.xlsx) workbook") from error
+    grids = [grid for grid in grids if any(map(any, grid.rows))]
+    return grids if len(grids) > 1 else [Grid(file.name, grids[0].rows if grids else [])]
+
+
+class TooLarge(ValueError):
+    """A file is past one of the limits."""
+
+
+def _bounded(
+    name: str, rows: Iterable[Sequence[str]], room: int = MAX_CELLS
+) -> list[Sequence[str]]:
+    kept: list[Sequence[str]] = []
+    width = 0
+    while chunk := list(islice(rows, 500)):
+        kept += map(tuple, chunk)
+        width = max(width, *map(len, chunk))
+        if len(kept) > MAX_ROWS or width > MAX_COLUMNS or len(kept) * width > room:
+            raise TooLarge(
+                f"{name} is past the limit of {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns "
+                f"or {MAX_CELLS:,} cells"
+            )
+    return kept

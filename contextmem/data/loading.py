@@ -1,0 +1,205 @@
+"""From files to subjects. The app, the library and the command all read through here."""
+
+import hashlib
+import os
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from contextmem.data.circle import misfit, propose_circle
+from contextmem.data.grids import File, check_size
+from contextmem.data.layouts import Layout, published_layout
+from contextmem.data.published import PUBLISHED_FILES
+from contextmem.data.rows import read_rows
+from contextmem.data.subject import (
+    MAX_SUBJECTS,
+    SIMULATED_PREFIX,
+    Origin,
+    Predictions,
+    Subject,
+    some_of,
+    under_free_name,
+)
+from contextmem.data.tables import Table, read_tables
+from contextmem.spatial.settings import MAX_TRIALS
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+PathLike = str | os.PathLike[str]
+
+
+class Loaded(NamedTuple):
+    subjects: dict[str, Subject]
+    notes: list[str]  # What was left out or renamed, and why.
+
+
+class NeedsCircle(ValueError):
+    """The data is sound, but the reader has to be told where the circle is."""
+
+
+def load(
+    path: PathLike | Sequence[PathLike],
+    *,
+    columns: Mapping[str, str | None] | None = None,
+    centre: tuple[float, float] | None = None,
+    radius: float | None = None,
+    y_down: bool = False,
+    angles: str | None = None,
+) -> dict[str, Subject]:
+    """Read subjects, by name, from a CSV, TSV or Excel file, a folder of them, or a list.
+
+    `columns` maps roles (x, y, x_resp, y_resp, subject, trial, block, horizon; or r, theta, r_resp
+    and theta_resp, with `angles` "degrees" or "radians") to the file's columns. `centre` and
+    `radius` place the circle in the file's units. Rows left out are reported as warnings.
+    """
+    subjects, notes = read_paths(path, Layout(columns or {}, centre, radius, y_down, angles))
+    for note in notes:
+        warnings.warn(note, stacklevel=2)
+    return subjects
+
+
+def read_paths(path: PathLike | Sequence[PathLike], layout: Layout | None = None) -> Loaded:
+    paths = [path] if isinstance(path, str | os.PathLike) else path
+    return read_files((file for each in paths for file in _files(Path(each).expanduser())), layout)
+
+
+def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
+    tables, published = [], set()
+    for file in files:
+        tables += read_tables(file)
+        if hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values():
+            published.add(tables[-1])
+    return assemble(tables, layout or Layout(), published)
+
+
+def assemble(tables: Sequence[Table], layout: Layout, published: Iterable[Table] = ()) -> Loaded:
+    subjects: dict[str, Subject] = {}
+    notes: list[str] = []
+    loose_predictions = []
+    for table in tables:
+        own_layout = (layout == Layout() and published_layout(table)) or layout
+        rows, row_notes = read_rows(table, own_layout)
+        notes += row_notes
+        if len(subjects) + rows.loc[rows["horizon"] == 0, "subject"].nunique() > MAX_SUBJECTS:
+            raise ValueError(
+                f"{table.source} takes the data past the limit of {MAX_SUBJECTS} subjects"
+            )
+        for name, part in _by_subject(rows):
+            if (part.horizon > 0).all():  # The authors keep predictions in a file of their own.
+                loose_predictions.append((table, name, part))
+                continue
+            origin: Origin = "simulated" if name.startswith(SIMULATED_PREFIX) else "own"
+            subject = _subject(table, name, part, "real" if table in published else origin)
+            _check_circle(table, subject, own_layout, rows)
+            subject = under_free_name(_with_predictions(table, subject, part, notes), subjects)
+            if subject.name != name:
+                notes.append(
+                    f"{table.source}: the name {name} was taken, so it is now {subject.name}."
+                )
+            subjects[subject.name] = subject
+    for table, name, part in loose_predictions:
+        if name in subjects:
+            subjects[name] = _with_predictions(table, subjects[name], part, notes)
+        else:
+            notes += table.left_out(
+                list(part.row), f"of predictions by {name}, who has no studied dots"
+            )
+    if not subjects:
+        raise ValueError(
+            f"no studied dots in {some_of(table.source for table in tables) or 'an empty list of files'}"
+        )
+    return Loaded(subjects, notes)
+
+
+def _files(path: Path) -> Iterator[File]:
+    try:
+        paths = [path]
+        if path.is_dir():
+            paths = sorted(each for each in path.iterdir() if _is_data_file(each))
+        if not paths:
+            raise ValueError(f"the folder {path} has no {', '.join(SUFFIXES)} files")
+        for each in paths:
+            check_size(each.name, each.stat().st_size)
+            yield File(each.name, each.read_bytes())
+    except OSError as error:
+        raise ValueError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _is_data_file(path: Path) -> bool:
+    is_aside = path.name.lower().startswith((".", "~$", "readme"))
+    return path.suffix.lower() in SUFFIXES and path.is_file() and not is_aside
+
+
+class _Part(NamedTuple):
+    """One subject's rows of one table, in file order."""
+
+    row: np.ndarray
+    trial: np.ndarray
+    horizon: np.ndarray
+    block: np.ndarray
+    studied: np.ndarray
+    response: np.ndarray
+
+
+def _by_subject(rows: pd.DataFrame) -> Iterator[tuple[str, _Part]]:
+    whole = _Part(
+        rows.index.to_numpy(),
+        rows["trial"].to_numpy(),
+        rows["horizon"].to_numpy(),
+        rows["block"].factorize()[0],
+        rows[["x", "y"]].to_numpy(),
+        rows[["x_resp", "y_resp"]].to_numpy(),
+    )
+    for name, places in rows.groupby("subject", sort=False).indices.items():
+        part = _Part(*(column[places] for column in whole))
+        unnumbered = np.isnan(part.trial).all()
+        yield name, part._replace(trial=np.cumsum(part.horizon == 0)) if unnumbered else part
+
+
+def _subject(table: Table, name: str, part: _Part, origin: Origin) -> Subject:
+    dots = np.flatnonzero(part.horizon == 0)
+    if len(dots) > MAX_TRIALS:
+        raise ValueError(
+            f"{table.source}: {name} has {len(dots):,} trials; the limit is {MAX_TRIALS:,}"
+        )
+    dots = dots[np.argsort(part.trial[dots], kind="stable")]
+    trials = part.trial[dots].astype(np.int64)
+    for twice in np.flatnonzero(np.diff(trials) == 0)[:1]:
+        raise ValueError(
+            f"{table.source}, rows {part.row[dots[twice]]} and {part.row[dots[twice + 1]]}: "
+            f"subject {name} has trial {trials[twice]} twice"
+        )
+    blocks = pd.factorize(np.where(part.block[dots] < 0, np.nan, part.block[dots]))[0] + 1
+    none = Predictions(trials[:0], trials[:0], part.response[:0])
+    return Subject(name, part.studied[dots], part.response[dots], blocks, trials, none, origin)
+
+
+def _with_predictions(table: Table, subject: Subject, part: _Part, notes: list[str]) -> Subject:
+    asked = part.horizon > 0
+    known = asked & np.isin(part.trial, subject.trials)
+    notes += table.left_out(
+        list(part.row[asked & ~known]), "of predictions after a trial that is not there"
+    )
+    after = np.searchsorted(subject.trials, part.trial[known]) + 1
+    added = after, part.horizon[known].astype(np.int64), part.response[known]
+    after, horizon, position = map(np.concatenate, zip(subject.predictions, added, strict=True))
+    order = np.lexsort((horizon, after))
+    return replace(subject, predictions=Predictions(after[order], horizon[order], position[order]))
+
+
+def _check_circle(table: Table, subject: Subject, layout: Layout, rows: pd.DataFrame) -> None:
+    if not (problem := misfit(subject.studied, subject.recalled, layout.radius is not None)):
+        return
+    points = rows.loc[rows["horizon"] == 0, ["x", "y"]].to_numpy() * (1, -1 if layout.y_down else 1)
+    polar = "r" in layout.resolve(table)
+    offset = np.zeros(2) if polar or layout.centre is None else layout.centre
+    (x, y), radius = propose_circle(points * (layout.radius or 1) + offset, polar)
+    raise NeedsCircle(
+        f"{table.source}, subject {subject.name}: {problem}. Give the circle in the file's units, "
+        f"perhaps --centre {x:g} {y:g} --radius {radius:g}, and --y-down for screen pixels "
+        "(centre=, radius= and y_down= in Python)"
+    )

@@ -1,0 +1,105 @@
+"""One person's pass through the dot experiment."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from contextmem.core.arrays import Floats, Ints
+
+MAX_SUBJECTS = 500
+# The label lives in the name, so that it survives being saved and loaded again.
+SIMULATED_PREFIX = "simulated"
+
+Origin = Literal["real", "simulated", "own"]
+
+
+class Predictions(NamedTuple):
+    after: Ints  # How many dots had been seen.
+    horizon: Ints
+    position: Floats  # (predictions, 2)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Subject:
+    """Coordinates are in a circle of radius 1 with y up, in the order studied."""
+
+    name: str
+    studied: Floats  # (trials, 2)
+    recalled: Floats  # (trials, 2), NaN where there was no response
+    blocks: Ints  # (trials,), numbered from 1 in order of appearance; 0 where unknown
+    trials: Ints  # (trials,), as numbered in the file
+    predictions: Predictions
+    origin: Origin = "own"
+
+    @property
+    def label(self) -> str:
+        if self.origin == "simulated" and not self.name.startswith(SIMULATED_PREFIX):
+            return f"{self.name} (simulated)"
+        return f"Subject {self.name}" if self.name.isdecimal() else self.name
+
+    @property
+    def missing(self) -> list[str]:
+        """Which of responses, blocks and predictions this subject has none of."""
+        present = {
+            "responses": np.isfinite(self.recalled).any(),
+            "blocks": self.blocks.any(),
+            "predictions": len(self.predictions.after),
+        }
+        return [what for what, has in present.items() if not has]
+
+    def __repr__(self) -> str:
+        return f"Subject({self.name!r}, {len(self.studied)} trials, {self.origin})"
+
+
+def dots_only(name: str, studied: Floats) -> Subject:
+    count, none = len(studied), np.zeros(0, np.int64)
+    no_responses, no_blocks = np.full((count, 2), np.nan), np.zeros(count, np.int64)
+    no_predictions = Predictions(none, none, np.zeros((0, 2)))
+    return Subject(name, studied, no_responses, no_blocks, np.arange(count) + 1, no_predictions)
+
+
+def under_free_name(subject: Subject, taken: Mapping[str, object]) -> Subject:
+    """The subject itself, or a numbered copy if its name is in use."""
+    name, number = subject.name, 1
+    while name in taken:
+        number += 1
+        name = f"{subject.name} ({number})"
+    return subject if number == 1 else replace(subject, name=name)
+
+
+def describe(group: list[Subject]) -> str:
+    kind = {"real": "real ", "simulated": "simulated ", "own": ""}[group[0].origin]
+    count = f"{len(group)} {kind}subject{'s' * (len(group) > 1)}"
+    return f"your {count}" if group[0].origin == "own" else f"the {count}"
+
+
+def what_is_missing(subjects: Iterable[Subject]) -> str:
+    """One line on the subjects who lack responses, blocks or predictions; empty if none do."""
+    lacking: dict[str, list[str]] = {}
+    for subject in subjects:
+        for what in subject.missing:
+            lacking.setdefault(what, []).append(subject.label)
+    parts = [f"no {what} for {some_of(names)}" for what, names in lacking.items()]
+    return f"The data has {'; '.join(parts)}. What needs them is left out." if parts else ""
+
+
+def some_of(items: Iterable[object], most: int = 4) -> str:
+    listed = [str(item)[:60] for item in items]
+    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + rest
+
+
+def first_trials(subject: Subject, count: int) -> Subject:
+    """The subject as if the experiment had stopped after `count` dots."""
+    asked = subject.predictions.after <= count
+    after, horizon, position = subject.predictions
+    return replace(
+        subject,
+        studied=subject.studied[:count],
+        recalled=subject.recalled[:count],
+        blocks=subject.blocks[:count],
+        trials=subject.trials[:count],
+        predictions=Predictions(after[asked], horizon[asked], position[asked]),
+    )
