@@ -1,0 +1,1 @@
+"""Scores, baselines, sweeps and statistics: from model runs to numbers about people."""

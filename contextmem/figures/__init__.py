@@ -1,0 +1,1 @@
+"""Results as pictures: Plotly figures, and scenes for the player."""

@@ -1,0 +1,107 @@
+"""Everything the player draws, worked out for every frame and packed for the browser."""
+
+import json
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from contextmem.analysis.frames import CLOUD_SIZE, LEVELS, Frames, current_ellipses, run_frames
+from contextmem.analysis.scores import cosines, running_mean
+from contextmem.data.subject import Subject, first_trials
+from contextmem.figures import palette
+from contextmem.spatial.run import run_filter
+from contextmem.spatial.settings import HORIZONS, Settings
+
+Scene = dict[str, Any]
+CLOUD_UNIT = 1000  # Cloud points travel as 16-bit thousandths of the radius.
+
+
+def single(subject: Subject, settings: Settings, layout: str = "single") -> bytes:
+    if not len(subject.studied):
+        return _pack(layout, [{"name": subject.label, "clouds": _clouds(settings), "trials": []}])
+    return _pack(layout, [_scene(subject, settings)[0]])
+
+
+def pair(a: tuple[Subject, Settings], b: tuple[Subject, Settings]) -> bytes:
+    """Two runs on one playhead, over the trials that both subjects have."""
+    shared = min(len(a[0].studied), len(b[0].studied))
+    (scene_a, frames_a), (scene_b, frames_b) = (
+        _scene(first_trials(subject, shared), settings) for subject, settings in (a, b)
+    )
+    difference = _as_changes(frames_a.similarity - frames_b.similarity, len(frames_a.trials))
+    return _pack("pair", [scene_a, scene_b], difference=difference)
+
+
+def _scene(subject: Subject, settings: Settings) -> tuple[Scene, Frames]:
+    run = run_filter(subject.studied, *settings.for_filter())
+    recalled, frames = run.recall(settings.sigma_x), run_frames(run, subject.blocks)
+    shown = subject.studied[frames.trials - 1] @ (1, 1j)
+    distances = np.abs(shown[:, None] - shown)[np.tri(len(shown), k=-1, dtype=bool)]
+    after, horizon, position = subject.predictions
+    scene = {
+        "name": subject.label,
+        "settings": f"{settings}, seed {settings.seed}",
+        "trials": frames.trials.tolist(),
+        "dots": subject.studied,
+        "blocks": subject.blocks.astype(np.int16),
+        "person": subject.recalled,
+        "model": recalled,
+        "change": run.change_probability(),
+        "similarity": _as_changes(frames.similarity, len(frames.trials)),
+        "distance": np.minimum(distances * LEVELS + 0.5, 2**15 - 1).astype(np.int16),
+        "colours": frames.colours,
+        "ellipses": current_ellipses(run, frames),
+        "contexts": np.array([run.n_contexts(trial) for trial in frames.trials]),
+        "agreement": frames.agreement,
+        "cosine": running_mean(cosines(subject, recalled))[frames.trials - 1],
+        "clouds": _clouds(settings),
+        "here": (frames.here.clip(-30, 30) * CLOUD_UNIT).astype(np.int16),
+        "usual": (frames.usual.clip(-30, 30) * CLOUD_UNIT).astype(np.int16),
+        "predictions": np.column_stack([after, horizon, position]),
+    }
+    return scene, frames
+
+
+def _clouds(settings: Settings) -> list[dict[str, float]]:
+    """Each cloud is `nHere` points from "where I am" and the rest from "where I usually am"."""
+    weights = {horizon: settings.rho**horizon for horizon in HORIZONS}
+    return [
+        {"horizon": horizon, "weight": weight, "nHere": round(weight * CLOUD_SIZE)}
+        for horizon, weight in weights.items()
+    ]
+
+
+def _as_changes(triangles: NDArray[np.int8], count: int) -> NDArray[np.int8]:
+    """Each frame minus the one before: mostly zeros, which deflate to almost nothing."""
+    changes, start = triangles.copy(), 0
+    for frame in range(1, count):
+        size = frame * (frame - 1) // 2
+        changes[start + size : start + 2 * size] -= triangles[start : start + size]
+        start += size
+    return changes
+
+
+def _pack(layout: str, scenes: list[Scene], **extra: Any) -> bytes:
+    """Deflated: the length of a JSON header, the header, and the arrays that it points into."""
+    arrays = bytearray()
+
+    def pointer(array: NDArray[Any]) -> dict[str, Any]:
+        array = array.astype(np.float32) if array.dtype == np.float64 else array
+        start = len(arrays)
+        arrays.extend(array.tobytes() + bytes(-array.nbytes % 4))
+        return {"dtype": array.dtype.name, "start": start, "length": array.size}
+
+    colours = {
+        "model": palette.MODEL,
+        "people": palette.PEOPLE,
+        "second": palette.SECOND,
+        "neutral": palette.NEUTRAL,
+        "contexts": palette.CONTEXTS,
+    }
+    scales = {"levels": LEVELS, "cloudSize": CLOUD_SIZE, "cloudUnit": CLOUD_UNIT}
+    content = {"layout": layout, "scenes": scenes, "palette": colours, **scales, **extra}
+    header = json.dumps(content, default=pointer).encode()
+    header += b" " * (-len(header) % 4)
+    return zlib.compress(len(header).to_bytes(4, "little") + header + arrays, level=1)
