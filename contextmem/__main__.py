@@ -1,0 +1,3 @@
+from contextmem.cli import main
+
+main()

@@ -1,0 +1,102 @@
+"""The `contextmem` command's options. The work is in commands.py, imported only when needed."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from contextmem import __version__
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def _columns(text: str) -> dict[str, str | None]:
+    pairs = [pair.partition("=") for pair in text.split(",")]
+    if not all(equals for _, equals, _ in pairs):
+        raise argparse.ArgumentTypeError("write it as ROLE=COLUMN,ROLE=COLUMN")
+    return {role.strip(): column.strip() or None for role, _, column in pairs}
+
+
+def _numbers(text: str) -> list[float]:
+    try:
+        return [float(part) for part in text.split(",")]
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number") from None
+
+
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading data").add_argument
+    add("--data", metavar="PATH", help="a file or folder of subjects (or set CONTEXTMEM_DATA)")
+    add("--columns", type=_columns, metavar="ROLE=COLUMN,...", help="such as x=target_x,y=target_y")
+    add("--centre", "--center", nargs=2, type=float, metavar=("X", "Y"), help="in the file's units")
+    add("--radius", type=float, help="of the circle, in the file's units")
+    add("--y-down", action="store_true", help="y grows downward, as on a screen")
+    add("--angles", choices=["degrees", "radians"], help="for the polar roles r and theta")
+
+
+def _add_model_options(parser: argparse.ArgumentParser, **kind: Any) -> None:
+    parser.add_argument("--alpha", help="concentration", **kind)
+    parser.add_argument("--rho", help="stickiness", **kind)
+
+
+def _parser() -> argparse.ArgumentParser:
+    # Options that are not given stay unset, so that the library's defaults apply.
+    unset: dict[str, Any] = {"argument_default": argparse.SUPPRESS}
+    about = "See how a mind infers hidden contexts. With no command, start the app."
+    parser = _Parser("contextmem", description=about, **unset)
+    parser.add_argument("--version", action="version", version=__version__)
+    parser.add_argument("--port", type=int, help="default: 8501, or the next one free")
+    parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
+    parser.add_argument("--no-browser", action="store_true", default=False)
+    _add_reading_options(parser)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    parser.set_defaults(command="serve")
+
+    def command(name: str, about: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=about, description=about, **unset)
+
+    command("fetch", "download the eight real subjects")
+    run = command("run", "write one subject's results, trial by trial, as CSV")
+    sweep = command("sweep", "write scores over a grid of settings as CSV (default: the paper's)")
+    reproduce = command("reproduce", "check the paper's claims")
+    coin = command("coin", "write a motor-learning paradigm's results as CSV")
+
+    for reader in (run, sweep, reproduce):
+        reader.add_argument("paths", nargs="+" if reader is run else "*", metavar="FILE")
+        reader.add_argument("--subject", action="append", help="only this one; may be repeated")
+        _add_reading_options(reader)
+    for spatial, kind in ((run, {"type": float}), (sweep, {"type": _numbers, "nargs": "+"})):
+        _add_model_options(spatial, **kind)
+        spatial.add_argument("--sigma-x", help="memory noise", **kind)  # type: ignore[arg-type]
+        spatial.add_argument("--method", choices=["chen-liu", "fearnhead"])
+    sweep.add_argument("--repetitions", type=int, help="default: 10")
+    reproduce.add_argument("--html", metavar="FILE", help="also write a report with every figure")
+    coin.add_argument("name", metavar="NAME", help="such as spontaneous-recovery")
+    coin.add_argument("--runs", type=int, dest="n_runs", metavar="N", help="default: 20")
+    _add_model_options(coin, type=float)
+    for writer in (run, sweep, coin):
+        writer.add_argument(
+            "--particles", "--n-particles", type=int, dest="n_particles", metavar="N"
+        )
+        writer.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
+    for seeded in (run, sweep, reproduce, coin):
+        seeded.add_argument("--seed", type=int, help="default: 0")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    options = vars(_parser().parse_args(arguments))
+    from contextmem import commands
+
+    try:
+        getattr(commands, options["command"] or "serve")(options)
+    except BrokenPipeError:  # As in `contextmem run FILE | head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (ValueError, OSError) as error:
+        sys.exit(f"contextmem: {' '.join(str(error).split())}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,31 @@
+"""Showing figures that do not animate."""
+
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from contextmem.figures.parts import PLOTLY_CONFIG, Figure
+
+FORMATS = ("PNG", "SVG")
+
+
+def choose_format() -> None:
+    st.segmented_control(
+        "Figures save as",
+        FORMATS,
+        default=FORMATS[0],
+        required=True,
+        help="Point at a figure, and press the camera in its corner.",
+        key="figure_format",
+        persist_state="session",
+    )
+
+
+def chart(figure: Figure, key: str, **options: Any) -> Any:
+    file_format = st.session_state.get("figure_format", FORMATS[0]).lower()
+    saving = {"format": file_format, "filename": key, "scale": 3 if file_format == "png" else 1}
+    layout = figure.layout | {"template": {"layout": {}}}
+    drawn = go.Figure({"data": figure.data, "layout": layout}, _validate=False)
+    config = PLOTLY_CONFIG | {"toImageButtonOptions": saving}
+    return st.plotly_chart(drawn, config=config, key=key, height=figure.layout["height"], **options)

@@ -1,0 +1,51 @@
+"""A visitor's settings: read from the link they arrived by, kept across pages, and written back."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from contextmem.ui.text import literal
+
+Value = TypeVar("Value")
+
+
+def begin() -> None:
+    st.session_state["in_link"] = {}
+
+
+def notify(message: str) -> None:
+    """A notice that floats over the page until it is closed."""
+    st.toast(literal(message), icon=":material/warning:", duration="infinite")
+
+
+def settings() -> dict[str, Any]:
+    return st.session_state.setdefault("settings", {})
+
+
+def setting(key: str, default: Value, parse: Callable[[str], Value]) -> Value:
+    """The visitor's value for `key`. `parse` reads it from a link, or raises a ValueError."""
+    if key not in settings():
+        settings()[key] = default
+        if key in st.query_params:
+            try:
+                settings()[key] = parse(st.query_params[key])
+            except ValueError as error:
+                asked, used = st.query_params[key][:40], _as_text(default) or "the default"
+                notify(
+                    f"The link's {key} “{asked}” cannot be used: {error}. Showing {used} instead."
+                )
+    st.session_state["in_link"][key] = _as_text(settings()[key])
+    return settings()[key]
+
+
+def publish() -> None:
+    """Put the settings that this page has used in the address bar."""
+    used = {key: text for key, text in st.session_state["in_link"].items() if text}
+    unread = {key: text for key, text in st.query_params.items() if key not in settings()}
+    if st.query_params.to_dict() != used | unread:
+        st.query_params.from_dict(used | unread)
+
+
+def _as_text(value: object) -> str:
+    return f"{value:.12g}" if isinstance(value, float) else str(value)

@@ -1,0 +1,44 @@
+"""What surrounds every page."""
+
+import importlib
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from contextmem.ui import link
+from contextmem.ui.assets import read_asset
+from contextmem.ui.text import refuse
+
+
+def show(page: st.Page) -> None:
+    st.set_page_config(f"{page.title} · contextmem", read_asset("icon.svg"), layout="wide")
+    st.html(f"<style>{read_asset('app.css')}</style>")
+    # The slot always exists, so that progress never moves or remounts the page below.
+    with st.container(key="status"):
+        st.session_state["status_slot"] = st.empty()
+    link.begin()
+    try:
+        page.run()
+    except ValueError as error:  # The library's way of saying what is wrong with an input.
+        refuse(error)
+    link.publish()
+
+
+@asynccontextmanager
+async def warm_up(_app: object) -> AsyncIterator[None]:
+    """Load the filter while the browser is still loading Streamlit."""
+
+    def first_picture() -> None:
+        from contextmem.core.repetitions import generator
+        from contextmem.data.design import full_session
+        from contextmem.data.subject import dots_only
+        from contextmem.figures import scenes
+        from contextmem.spatial.settings import PAPER
+
+        importlib.import_module("contextmem.ui.subjects")
+        scenes.single(dots_only("", full_session(generator(0)).dots), PAPER)
+
+    threading.Thread(target=first_picture, daemon=True).start()
+    yield

@@ -1,0 +1,22 @@
+"""Putting text on a page, with users' text kept as text."""
+
+import re
+
+import streamlit as st
+
+
+def literal(text: object) -> str:
+    """Markdown that shows `text` exactly, with no link, image, emoji or formatting made of it."""
+    escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    # Links and emoji are found after escapes are read; an invisible joiner breaks them up.
+    return re.sub(r"(\\:(?=\S)|\\@|www)", "\\1\u2060", escaped)
+
+
+def refuse(error: Exception) -> None:
+    message = str(error)
+    st.error(literal(message), icon=":material/error:")
+
+
+def note(text: str) -> None:
+    if text:
+        st.caption(literal(text))

@@ -1,0 +1,112 @@
+import { blockRuns, trialTicks } from "./pen.js";
+
+/** What a matrix panel shows: a value for each pair of trials, and its colour scale. */
+export function matrixOf(kind, scene, { show, frame }) {
+  const { model, second, neutral } = show.palette;
+  const { levels } = show;
+  const kinds = {
+    similarity: {
+      cells: scene.similarity?.[frame],
+      diagonal: levels,
+      ink: (value) => [model, value / levels],
+      range: [0, 1],
+      name: "P(same context)",
+    },
+    distance: {
+      cells: scene.distance,
+      diagonal: 0,
+      ink: (value) => [neutral, Math.max(0, 1 - value / (2 * levels)) ** 3],
+      range: [0, 2],
+      name: "Distance",
+    },
+    difference: {
+      cells: show.difference?.[frame],
+      diagonal: 0,
+      ink: (value) => [value > 0 ? model : second, Math.abs(value) / levels],
+      range: [-1, 1],
+      name: "A minus B",
+    },
+  };
+  const matrix = kinds[kind];
+  matrix.at = (i, j) => {
+    const [row, column] = i > j ? [i, j] : [j, i];
+    return row === column ? matrix.diagonal : matrix.cells[(row * (row - 1)) / 2 + column];
+  };
+  return matrix;
+}
+
+/** Draw the matrix, and return a function from a point on the canvas to its cell. */
+export function drawMatrix(pen, matrix, scene, { show, frame, trial, hover }) {
+  const { em, theme } = pen;
+  const side = Math.max(10, Math.min(pen.width - 6.2 * em, pen.height - 3.1 * em));
+  const left = 3.2 * em + (pen.width - 6.2 * em - side) / 2;
+  const top = 0.5 * em;
+  const count = scene.trials.length;
+  const last = scene.trials.at(-1) ?? 0;
+  const cell = side / count;
+
+  if (count) {
+    pen.context.imageSmoothingEnabled = false;
+    const filled = (frame + 1) * cell;
+    pen.context.drawImage(cellImage(matrix, frame + 1, show.levels), left, top, filled, filled);
+  }
+  for (const run of blockRuns(scene.blocks).filter((run) => run.first <= trial)) {
+    const from = ((run.first - 1) / last) * side;
+    const size = (Math.min(run.last, trial) / last) * side - from;
+    pen.rect(left + from, top + from, size, size, { stroke: theme.text, alpha: 0.85 });
+  }
+  if (hover) {
+    const [x, y] = [left + (hover.column + 0.5) * cell, top + (hover.row + 0.5) * cell];
+    pen.line([[left, y], [x, y], [x, top + side]], { stroke: theme.text, alpha: 0.6, dash: [3, 3] });
+  }
+
+  pen.rect(left, top, side, side, { stroke: theme.text, alpha: 0.3 });
+  for (const tick of trialTicks(last, side / (3.2 * em))) {
+    const at = ((tick - 0.5) / last) * side;
+    pen.text(tick, left + at, top + side + 0.8 * em);
+    pen.text(tick, left - 0.3 * em, top + at, { align: "right" });
+  }
+  pen.text("Trial", left + side / 2, top + side + 2 * em);
+  if (last < 1000) pen.text("Trial", left - 2.6 * em, top + side / 2, { turned: true });
+  drawScale(pen, matrix, show.levels, left + side + 0.6 * em, top, side);
+
+  return (x, y) => {
+    const [row, column] = [Math.floor((y - top) / cell), Math.floor((x - left) / cell)];
+    return Math.min(row, column) >= 0 && Math.max(row, column) <= frame ? { row, column } : null;
+  };
+}
+
+const scratch = document.createElement("canvas");
+
+function cellImage(matrix, count, levels) {
+  const pixelOf = Uint32Array.from({ length: 3 * levels + 1 }, (_, index) => {
+    const [colour, opacity] = matrix.ink(index - levels);
+    const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+    return (Math.round(255 * Math.min(opacity, 1)) << 24) | (blue << 16) | (green << 8) | red;
+  });
+  const image = new ImageData(count, count);
+  const pixels = new Uint32Array(image.data.buffer);
+  for (let row = 0; row < count; row++) {
+    for (let column = 0; column <= row; column++) {
+      const pixel = pixelOf[Math.min(matrix.at(row, column), 2 * levels) + levels];
+      pixels[row * count + column] = pixels[column * count + row] = pixel;
+    }
+  }
+  scratch.width = scratch.height = count;
+  scratch.getContext("2d").putImageData(image, 0, 0);
+  return scratch;
+}
+
+function drawScale(pen, { ink, range: [low, high], name }, levels, x, top, height) {
+  const { em } = pen;
+  const ramp = pen.context.createLinearGradient(0, top + height, 0, top);
+  for (let stop = 0; stop <= 20; stop++) {
+    const [colour, opacity] = ink((low + ((high - low) * stop) / 20) * levels);
+    ramp.addColorStop(stop / 20, colour + Math.round(255 * opacity).toString(16).padStart(2, "0"));
+  }
+  pen.rect(x, top, 0.6 * em, height, { fill: ramp });
+  pen.rect(x, top, 0.6 * em, height, { stroke: pen.theme.text, alpha: 0.3 });
+  pen.text(high, x + 1.4 * em, top + 0.4 * em);
+  pen.text(String(low).replace("-", "−"), x + 1.4 * em, top + height - 0.4 * em);
+  pen.text(name, x + 1.5 * em, top + height / 2, { turned: true });
+}

@@ -1,0 +1,116 @@
+import { element, setText } from "./dom.js";
+import { unpack } from "./payload.js";
+import { Pen } from "./pen.js";
+import { Playhead } from "./playhead.js";
+import { Stage } from "./stage.js";
+
+/** Draws whatever frame the playhead is on. All the numbers come from Python. */
+class Player {
+  root = element("div", { class: "cm-player", tabindex: 0, "aria-label": "Player" });
+  tooltip = element("div", { class: "cm-control cm-tooltip", hidden: "" });
+  playhead = new Playhead(() => this.drawSoon());
+  choices = { matrix: "similarity", colour: "context" };
+  panels = [];
+  refreshers = [];
+  loads = 0;
+  clicks = { since: Date.now(), points: [] };
+
+  constructor() {
+    new ResizeObserver(() => this.drawSoon()).observe(this.root);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.drawSoon());
+    const onKey = (event) => {
+      if (!this.root.isConnected) return document.removeEventListener("keydown", onKey);
+      // Other controls keep their keys; the player's own buttons keep only the space bar.
+      const control = event.target.closest("input, select, textarea, button, a, summary, [role]");
+      const ours = !control || (this.root.contains(control) && !control.matches(event.key === " " ? "button, select" : "select"));
+      const plain = !(event.altKey || event.ctrlKey || event.metaKey);
+      if (ours && plain && this.playhead.press(event)) event.preventDefault();
+    };
+    document.addEventListener("keydown", onKey);
+  }
+
+  async load(bytes) {
+    const load = ++this.loads;
+    const show = await unpack(bytes);
+    if (load !== this.loads) return;
+    this.show = show;
+    if (!this.panels.length) {
+      this.root.classList.add(`cm-${show.layout}`);
+      new Stage(this);
+      this.root.append(this.tooltip);
+    }
+    this.playhead.load(show.scenes[0].trials);
+    this.draw();
+    this.root.dataset.settings = show.scenes.map((scene) => `${scene.name}: ${scene.settings}`).join(" | ");
+  }
+
+  get view() {
+    const { frame, trial } = this.playhead;
+    const hover = this.hover && Math.max(this.hover.row, this.hover.column) <= frame ? this.hover : null;
+    return { show: this.show, choices: this.choices, frame, trial, hover };
+  }
+
+  choose(choice, value) {
+    this.choices[choice] = value;
+    this.drawSoon();
+  }
+
+  point(cell, event, describe) {
+    this.hover = cell && { ...cell, describe };
+    if (cell) {
+      const { left, top, width } = this.root.getBoundingClientRect();
+      const x = Math.max(0, Math.min(event.clientX - left + 14, width - this.tooltip.offsetWidth));
+      Object.assign(this.tooltip.style, { left: `${x}px`, top: `${event.clientY - top + 16}px` });
+    }
+    this.drawSoon();
+  }
+
+  /** Every click so far is sent each time, so that none is lost when reruns overlap. */
+  addDot(point) {
+    if (Math.hypot(...point) > 1) return;
+    this.clicks.points.push(point);
+    this.playhead.step(Infinity);
+    this.send("clicks", structuredClone(this.clicks));
+  }
+
+  drawSoon() {
+    this.request ||= requestAnimationFrame(() => this.draw());
+  }
+
+  draw() {
+    cancelAnimationFrame(this.request);
+    this.request = 0;
+    if (!this.show || !this.root.isConnected) return;
+    const { view } = this;
+    for (const refresh of this.refreshers) refresh(view);
+    this.tooltip.hidden = !view.hover;
+    if (view.hover) setText(this.tooltip, view.hover.describe(view));
+    const style = getComputedStyle(this.root);
+    this.theme = {
+      text: style.getPropertyValue("--st-text-color"),
+      background: style.getPropertyValue("--st-background-color"),
+      font: style.fontFamily,
+      size: 0.88 * parseFloat(style.fontSize),
+    };
+    for (const panel of this.panels) panel.size = [panel.canvas.clientWidth, panel.canvas.clientHeight];
+    for (const panel of this.panels) {
+      [panel.canvas.width, panel.canvas.height] = panel.size.map((size) => Math.round(size * devicePixelRatio));
+      const context = panel.canvas.getContext("2d");
+      context.scale(devicePixelRatio, devicePixelRatio);
+      this.drawPanel(panel, context);
+    }
+    this.root.dataset.trial = view.trial;
+  }
+
+  drawPanel(panel, context) {
+    panel.locate = panel.draw(new Pen(context, ...panel.size, this.theme), this.view);
+  }
+}
+
+/** Streamlit calls this again on every change of data or theme, so the player lives outside it. */
+export default function render({ parentElement, data, setStateValue }) {
+  const player = (parentElement.player ??= new Player());
+  if (!player.root.isConnected) parentElement.append(player.root);
+  player.send = setStateValue;
+  player.load(data);
+}

@@ -1,0 +1,69 @@
+/** Which frame is showing, and whether it is moving. It outlives any one set of data. */
+export class Playhead {
+  trials = [];
+  frame = -1;
+  playing = false;
+  framesPerSecond = 15;
+
+  constructor(changed) {
+    this.changed = changed;
+  }
+
+  get trial() {
+    return this.trials[this.frame] ?? 0;
+  }
+
+  get atEnd() {
+    return this.frame === this.trials.length - 1;
+  }
+
+  /** Take new frames, staying on the same trial, or at the end if that is where it was. */
+  load(trials) {
+    const trial = this.atEnd ? Infinity : this.trial;
+    this.trials = trials;
+    this.seekTrial(trial);
+  }
+
+  seek(frame) {
+    this.frame = Math.min(Math.max(frame, 0), this.trials.length - 1);
+    this.changed();
+  }
+
+  seekTrial(trial) {
+    const frame = this.trials.findIndex((shown) => shown >= Math.round(trial));
+    this.seek(frame < 0 ? Infinity : frame);
+  }
+
+  step(frames) {
+    this.playing = false;
+    this.seek(this.frame + frames);
+  }
+
+  toggle() {
+    this.playing = !this.playing;
+    this.seek(this.playing && this.atEnd ? 0 : this.frame);
+    cancelAnimationFrame(this.request);
+    let [before, owed] = [performance.now(), 0];
+    const tick = (now) => {
+      if (!this.playing) return;
+      owed += (Math.min(Math.max(now - before, 0), 100) / 1000) * this.framesPerSecond;
+      before = now;
+      const due = Math.round(owed);
+      owed -= due;
+      this.playing = this.frame + due < this.trials.length - 1;
+      if (due || !this.playing) this.seek(this.frame + due);
+      this.request = requestAnimationFrame(tick);
+    };
+    this.request = requestAnimationFrame(tick);
+  }
+
+  /** Act on a key, and say whether it was one of the player's. */
+  press({ key, shiftKey }) {
+    const stride = shiftKey ? 10 : 1;
+    const steps = { ArrowLeft: -stride, ArrowRight: stride, Home: -Infinity, End: Infinity };
+    if (key === " ") this.toggle();
+    else if (key in steps) this.step(steps[key]);
+    else return false;
+    return true;
+  }
+}

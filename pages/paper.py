@@ -1,0 +1,46 @@
+"""Paper: Kleinschmidt & Hemmer (2019), computed on the spot."""
+
+from functools import partial
+
+import streamlit as st
+
+from contextmem.analysis.claims import METHOD, NO_REPLICATION, claims_table
+from contextmem.analysis.replication import replicate
+from contextmem.data.subject import describe, what_is_missing
+from contextmem.figures.paper import plates, report
+from contextmem.ui import charts, subjects
+from contextmem.ui.controls import sidebar
+from contextmem.ui.dot_controls import SEED
+from contextmem.ui.player import download
+from contextmem.ui.text import note
+from contextmem.ui.work import compute, compute_one, run_one
+
+with sidebar():
+    subject = subjects.choose_subject()
+    seed = SEED.show()
+    charts.choose_format()
+group = subjects.group_of(subject)
+
+st.title("The paper, recomputed")
+st.caption(f"Kleinschmidt & Hemmer (2019), from fresh runs of the filter on {describe(group)}.")
+if subject.origin != "real":
+    st.info(NO_REPLICATION)
+    subjects.offer_real_data(always=True)
+note(what_is_missing(group))
+
+replication = compute("Running the paper's grid", replicate, group, seed)
+marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]"}
+table = compute_one(partial(claims_table, replication)).replace({"Agrees": marks})
+st.table(table, border="horizontal", hide_index=True)
+st.caption(METHOD)
+
+drawn = compute_one(partial(plates, subject, replication, seed), len(subject.studied) ** 2)
+for number, (title, caption, figure) in enumerate(drawn, 1):
+    st.header(title, anchor=False)
+    st.caption(caption if figure else "This data has nothing to draw here.")
+    if figure:
+        charts.chart(figure, f"figure-{number}")
+
+with st.sidebar:
+    make_report = partial(report, group, subject, replication, seed)
+    download("Report (HTML)", "report.html", partial(run_one, make_report))
