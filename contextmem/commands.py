@@ -134,7 +134,7 @@ def coin(options: Options) -> None:
             paradigm.conditions, parameters, **_given(options, "n_runs", "n_particles", "seed")
         )
     _tell(next((result.warning for result in results.values() if result.warning), ""))
-    _write(options, as_csv(results_table(paradigm.conditions, results)))
+    _write(options, as_csv(results_table(results)))
 
 
 def _given(options: Options, *names: str) -> Options:

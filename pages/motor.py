@@ -1,0 +1,92 @@
+"""Motor learning: COIN, and the experiments it explains."""
+
+import streamlit as st
+
+from contextmem.analysis.motor import results_table, rms_error, run_paradigm
+from contextmem.coin.paradigms import CUED_PARAMETERS, PARADIGMS, Paradigm
+from contextmem.data.writing import as_csv
+from contextmem.figures import motor_plots
+from contextmem.ui import charts
+from contextmem.ui.controls import Choice, sidebar
+from contextmem.ui.dot_controls import SEED
+from contextmem.ui.motor_controls import RUNS, ParameterControls, PhaseTable
+from contextmem.ui.player import download
+from contextmem.ui.reach_upload import measured_experiment
+from contextmem.ui.work import compute
+
+MEASURED = Paradigm("Your own experiment", "Lay people's measured adaptation over COIN's.", {})
+CHOICES = PARADIGMS | {"measured": MEASURED}
+TITLES = {name: paradigm.title for name, paradigm in CHOICES.items()}
+PHENOMENON = Choice("phenomenon", "Phenomenon", "spontaneous-recovery", None, TITLES)
+OVERLAY = Choice(
+    "overlay",
+    "Overlay",
+    "none",
+    None,
+    {"none": "COIN alone", "two-rate": "With the two-rate model"},
+)
+
+with sidebar():
+    name = PHENOMENON.show()
+    paradigm, controls = CHOICES[name], ParameterControls(CHOICES[name].parameters)
+    controls.show_main()
+    with st.expander("More"):
+        controls.show_folded()
+        n_runs, seed = int(RUNS.show()), SEED.show()
+        charts.choose_format()
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title(paradigm.title, anchor=False)
+    two_rate = OVERLAY.show_as_buttons(label_visibility="collapsed") == "two-rate"
+st.write(paradigm.story)
+if paradigm.parameters == CUED_PARAMETERS:
+    st.caption(
+        "These settings are one participant's of 24, chosen because they show both effects. People differ."
+    )
+effect = st.container()
+
+conditions, measured, phases = dict(paradigm.conditions), None, None
+if paradigm is MEASURED and (measured := measured_experiment()):
+    conditions = {"Measured": measured.schedule}
+shown = next(iter(conditions), "")
+if len(conditions) > 1:
+    options = {str(number): condition for number, condition in enumerate(conditions, 1)}
+    shown = options[
+        Choice(f"{name}_condition", "Look inside", "1", None, options).show_as_buttons()
+    ]
+if conditions and conditions[shown].phases:
+    key = f"{name}_phases_{list(conditions).index(shown) + 1}"
+    phases = PhaseTable(key, "Schedule", "", None, conditions[shown])
+    with st.expander("Edit the schedule"):
+        phases.show()
+        st.button("Restore the original", on_click=phases.reset, disabled=not phases.value)
+    if phases.edited:
+        conditions, shown = (
+            {"Your schedule": phases.edited, "The original": conditions[shown]},
+            "Your schedule",
+        )
+
+if conditions:
+    outcomes = compute("Simulating", run_paradigm, conditions, controls.value, n_runs, seed=seed)
+    with effect:
+        if measured:
+            figure = motor_plots.people_over_model(outcomes[shown], measured.adaptation, two_rate)
+        elif phases and phases.edited:
+            figure = motor_plots.whole_schedules(outcomes, two_rate)
+        else:
+            figure = motor_plots.EFFECTS[name](outcomes, two_rate)
+        charts.chart(figure, "effect")
+        if measured:
+            people, outcome = measured.adaptation.mean(axis=1).to_numpy(), outcomes[shown]
+            st.caption(
+                f"RMS error from the people's mean, where 1 is full adaptation: "
+                f"**{rms_error(people, outcome.motor_output.mean(axis=0)):.3f}** for COIN and "
+                f"**{rms_error(people, outcome.two_rate):.3f}** for the two-rate model. "
+                "Neither is fitted to this data."
+            )
+        for warning in {outcome.warning for outcome in outcomes.values()} - {""}:
+            st.warning(f"{warning} Raise “Most contexts” under More.")
+    charts.chart(motor_plots.inside(outcomes[shown]), "inside")
+    with st.sidebar, st.container(horizontal=True):
+        st.button("Reset", on_click=controls.reset)
+        download("Results (CSV)", f"{name}.csv", lambda: as_csv(results_table(outcomes)))

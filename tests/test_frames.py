@@ -34,8 +34,8 @@ def test_each_frame_is_what_the_run_believed_then(simulated, length):
 def test_the_ellipse_is_two_sds_of_the_current_context():
     dots = np.random.default_rng(1).normal(0, 0.02, (30, 2)) @ [[2, 1], [0, 0.5]] + 0.3
     run = cm.run_filter(dots)
-    x, y, long, short, angle = current_ellipses(run, run_frames(run, np.zeros(30, int)))[-1]
-    mu, _, nu, scatter = posterior(dots)
+    x, y, long, short, angle = current_ellipses(run, run_frames(run, np.zeros(30, int)))[19]
+    mu, _, nu, scatter = posterior(dots[:20])
     variances, axes = np.linalg.eigh(scatter / (nu - 3))
     assert (x, y, short, long) == pytest.approx((*mu, *2 * np.sqrt(variances)))
     assert abs(axes[:, 1] @ (np.cos(angle), np.sin(angle))) == pytest.approx(1)
@@ -59,5 +59,5 @@ def test_the_player_is_sent_under_500_kb_even_for_a_long_subject(simulated):
 def test_the_clouds_blend_by_rho_to_the_n(simulated):
     raw = zlib.decompress(scenes.single(simulated["simulated-1"], PAPER))
     header = json.loads(raw[4 : 4 + int.from_bytes(raw[:4], "little")])
-    shares = [cloud["nHere"] / header["cloudSize"] for cloud in header["scenes"][0]["clouds"]]
+    shares = [cloud["n_here"] / header["cloudSize"] for cloud in header["scenes"][0]["clouds"]]
     assert shares == pytest.approx([0.90, 0.59, 0.35], abs=0.005)

@@ -78,3 +78,17 @@ def _finishes_soon(future: Future[Result]) -> bool:
     except TimeoutError:
         return False
     return True
+
+
+def in_turn(stages: Sequence[Callable[[], Result]]) -> list[Result]:
+    """Run stages that each call `run_all`, one after another, as one stretch of progress."""
+    (progress, shared), results = _supervisor.get(), list[Result]()
+
+    def overall(share: float) -> None:
+        if progress:
+            progress((len(results) + share) / len(stages))
+
+    with supervised(overall, shared):
+        for stage in stages:
+            results.append(stage())
+    return results

@@ -1,6 +1,6 @@
 """A context: a 2-D Gaussian whose mean and covariance are learned from its dots.
 
-Under the Normal-inverse-Wishart prior a context needs only its size, its centre (x, y) and its
+Under the Normal-inverse-Wishart prior a context needs only its number of dots, its centre (x, y) and its
 scatter matrix Lambda (xx, xy, yy). Most particles hold the same few contexts, so each distinct one
 is stored once, in a pool. Adding a dot leaves the old entry alone and appends a child: a context's
 dots are the `trial` fields along its chain of parents.
@@ -23,7 +23,7 @@ EMPTY = 0  # The pool's first entry: the prior, with no dots.
 
 # `weight` is the share of belief that the dot of `trial` belongs here, just after that trial.
 # `density` and `child` are worked out once a trial, and `seen_at` says for which.
-CONTEXT = record_type("x y xx xy yy weight density", "size trial parent child seen_at")
+CONTEXT = record_type("x y xx xy yy weight density", "n_dots trial parent child seen_at")
 
 
 def new_pool(capacity: int) -> Records:
@@ -35,7 +35,7 @@ def new_pool(capacity: int) -> Records:
 @step
 def add_dot(parent: Record, dot: Floats, child: Record) -> None:
     """Write to `child` the statistics of `parent` with one more dot."""
-    kappa = KAPPA_0 + parent.size
+    kappa = KAPPA_0 + parent.n_dots
     dx, dy = dot[0] - parent.x, dot[1] - parent.y
     gain = kappa / (kappa + 1)
     child.xx = parent.xx + gain * dx * dx
@@ -43,13 +43,13 @@ def add_dot(parent: Record, dot: Floats, child: Record) -> None:
     child.yy = parent.yy + gain * dy * dy
     child.x = parent.x + dx / (kappa + 1)
     child.y = parent.y + dy / (kappa + 1)
-    child.size = parent.size + 1
+    child.n_dots = parent.n_dots + 1
 
 
 @step
 def student_t(context: Record) -> tuple[float, float, float]:
     """The predictive's degrees of freedom, its shape as a multiple of Lambda, and det(Lambda)."""
-    kappa, freedom = KAPPA_0 + context.size, NU_0 + context.size - 1
+    kappa, freedom = KAPPA_0 + context.n_dots, NU_0 + context.n_dots - 1
     # The floor holds in exact arithmetic; far-off collinear dots could round below it.
     determinant = max(context.xx * context.yy - context.xy**2, LAMBDA_0**2)
     return freedom, (kappa + 1) / (kappa * freedom), determinant
@@ -79,7 +79,7 @@ def predictive_point(context: Record, tail: float, cos: float, sin: float) -> tu
 @step
 def covariance(context: Record) -> tuple[float, float, float]:
     """E[Sigma] as (xx, xy, yy), for a context with at least one dot."""
-    divisor = NU_0 + context.size - 3
+    divisor = NU_0 + context.n_dots - 3
     return context.xx / divisor, context.xy / divisor, context.yy / divisor
 
 

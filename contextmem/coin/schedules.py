@@ -1,0 +1,72 @@
+"""Schedules of perturbations, and writing them as phases."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+import numpy as np
+
+from contextmem.core import checks
+from contextmem.core.arrays import Floats
+
+CHANNEL = math.nan
+MAX_PHASES = 100
+MAX_PHASE_TRIALS = 5_000
+
+
+class Phase(NamedTuple):
+    length: int
+    perturbation: float
+    cue: str | None = None
+    after_memory_task: bool = False  # Its first trial is a stationary one.
+
+
+class Schedule(NamedTuple):
+    perturbations: Floats
+    cues: Sequence[str | None] | None = None
+    stationary_trials: tuple[int, ...] = ()
+    phases: tuple[Phase, ...] = ()  # Empty if it is too intricate to edit as phases.
+
+
+def from_phases(*phases: Phase) -> Schedule:
+    checks.whole("the number of phases", len(phases), 1, MAX_PHASES)
+    lengths = [checks.whole("a phase's length", p.length, 1, MAX_PHASE_TRIALS) for p in phases]
+    checks.whole("the total number of trials", sum(lengths), 1, MAX_PHASE_TRIALS)
+    for phase in phases:
+        if not math.isnan(phase.perturbation):
+            checks.number("a perturbation", phase.perturbation, -100, 100)
+    starts = np.cumsum([1, *lengths]).tolist()
+    return Schedule(
+        np.repeat([float(phase.perturbation) for phase in phases], lengths),
+        [phase.cue for phase in phases for _ in range(phase.length)],
+        tuple(
+            start for start, phase in zip(starts, phases, strict=False) if phase.after_memory_task
+        ),
+        phases,
+    )
+
+
+def phases_as_text(phases: Sequence[Phase]) -> str:
+    """Such as `50x0,125x1xred,150xCxxW`: length, perturbation or C, cue, and W after a task."""
+
+    def fields(phase: Phase) -> list[str]:
+        size = "C" if math.isnan(phase.perturbation) else f"{phase.perturbation:.12g}"
+        cue = quote(phase.cue or "", safe="").replace("x", "%78")
+        return [str(phase.length), size, cue, "W" * phase.after_memory_task]
+
+    return ",".join("x".join(fields(phase)).rstrip("x") for phase in phases)
+
+
+def phases_from_text(text: str) -> Schedule:
+    phases = []
+    for part in text.split(","):
+        length, size, cue, task = [*part.split("x"), "", "", ""][:4]
+        try:
+            perturbation = CHANNEL if size == "C" else float(size)
+            phases.append(Phase(int(length), perturbation, unquote(cue) or None, task == "W"))
+        except ValueError:
+            raise ValueError(
+                "each phase must be a length and a perturbation, such as 50x1"
+            ) from None
+    return from_phases(*phases)

@@ -1,0 +1,113 @@
+"""Each phenomenon must emerge, with no reference file."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from contextmem.analysis import motor
+from contextmem.coin.paradigms import PARADIGMS
+from contextmem.coin.schedules import CHANNEL, Phase, from_phases, phases_as_text, phases_from_text
+
+
+def run(name, n_runs=20):
+    paradigm = PARADIGMS[name]
+    return list(motor.run_paradigm(paradigm.conditions, paradigm.parameters, n_runs).values())
+
+
+def mean(outcome, first, last=None):
+    return outcome.motor_output[:, first - 1 : last or first].mean()
+
+
+def test_spontaneous_recovery_is_apparent_learning():
+    (outcome,) = run("spontaneous-recovery")
+    found = [mean(outcome, trial) for trial in (175, 191, 205, 340)]
+    assert found == pytest.approx([0.84, -0.45, 0.25, 0.15], abs=0.06)
+    proper, apparent = (np.diff(outcome.components[k][[190, 204]]) for k in ("proper", "apparent"))
+    assert apparent > 0.6 > 0.1 > abs(proper)
+
+
+def test_a_longer_second_phase_reverses_the_recovery():
+    longer = from_phases(Phase(50, 0), Phase(125, 1), Phase(300, -1), Phase(150, CHANNEL))
+    (outcome,) = motor.run_paradigm({"": longer}, PARADIGMS["savings"].parameters, 8).values()
+    assert mean(outcome, 490, 625) < -0.1
+
+
+def test_evoked_recovery():
+    evoked, spontaneous = run("evoked-recovery")
+    assert [mean(evoked, 195), mean(evoked, 340)] == pytest.approx([0.73, 0.17], abs=0.05)
+    assert mean(evoked, 195, 215) > mean(spontaneous, 195, 215) + 0.2
+
+
+def test_savings_needs_contexts():
+    (outcome,) = run("savings", 8)
+    assert [mean(outcome, 62, 71), mean(outcome, 362, 371)] == pytest.approx(
+        [0.325, 0.724], abs=0.03
+    )
+    assert outcome.two_rate[361:371] == pytest.approx(outcome.two_rate[61:71], abs=0.02)
+
+
+def test_anterograde_interference():
+    early = [
+        -outcome.motor_output[:, -114:-104].mean() for outcome in run("anterograde-interference")
+    ]
+    assert early[0] == pytest.approx(0.31, abs=0.01)
+    assert early[-1] == pytest.approx(0.11, abs=0.12)  # Its SD over runs is 0.2, in both codes.
+    assert early[0] > early[2] > early[5]
+
+
+def test_environmental_consistency():
+    learning = [
+        motor.single_trial_learning(o.schedule, o.motor_output, motor.exposure_trials(o.schedule))
+        for o in run("environmental-consistency", 6)
+    ]
+    assert np.mean(learning, axis=1) == pytest.approx([-0.17, 0.15, 0.39], abs=0.1)
+
+
+def test_memory_updating_is_graded_by_force_and_cue():
+    (outcome,) = run("memory-updating", 12)
+    before, after = (
+        [
+            motor.single_trial_learning(outcome.schedule, outcome.motor_output, at).mean()
+            for at in kinds
+        ]
+        for kinds in motor.exposures_by_kind(outcome.schedule).values()
+    )
+    assert before == pytest.approx([0.18] * 4, abs=0.05)
+    assert after == pytest.approx([0.32, 0.24, 0.13, 0.04], abs=0.035)
+
+
+def test_explicit_learning_gives_way_to_implicit():
+    (outcome,) = run("explicit-implicit")
+    found = [
+        outcome.components[part][trial - 1]
+        for trial in (105, 300)
+        for part in ("explicit", "implicit")
+    ]
+    assert found == pytest.approx([0.56, 0.09, 0.43, 0.50], abs=0.04)
+
+
+def test_a_memory_task_brings_the_first_memory_back():
+    assert [mean(o, 597) for o in run("working-memory")] == pytest.approx([0.42, -0.53], abs=0.1)
+
+
+def test_the_two_rate_model_settles_where_its_equations_say():
+    gain = 0.21 / (1 - 0.59) + 0.02 / (1 - 0.992)
+    assert motor.two_rate(np.ones(2000))[-1] == pytest.approx(gain / (1 + gain))
+
+
+@given(
+    st.lists(
+        st.builds(
+            Phase,
+            st.integers(1, 99),
+            st.sampled_from([0, -1, 0.25, CHANNEL]),
+            st.none() | st.text("x,%W é", min_size=1),
+            st.booleans(),
+        ),
+        min_size=1,
+        max_size=5,
+    )
+)
+def test_phases_survive_a_link(phases):
+    np.testing.assert_equal(phases_from_text(phases_as_text(phases)).phases, tuple(phases))

@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+
+from contextmem.data.grids import File
+from contextmem.data.reaches import read_reaches, suggest_reach_columns
+from contextmem.data.tables import read_tables
+
+WIDE = "trial,rotation,ann,bea\n1,0,1,-1\n2,30,-10,NA\n3,NA,-20,-22\n"
+LONG = (
+    "Subject;Trial;Rotation;Reach\nbea;3;channel;-22\nann;1;0;1,0\nann;2;30;-10\n"
+    "Have a rest\nann;3;;-20\nbea;1;0;-1\n"
+)
+BLOCKS = "block,trial,rotation,ann,bea\n2,1,NA,-20,-22\n1,1,0,1,-1\n1,2,30,-10,\n"
+
+
+def read(content):
+    (table,) = read_tables(File("reach.csv", content))
+    return read_reaches(table, suggest_reach_columns(table))
+
+
+@pytest.mark.parametrize("text", [WIDE, LONG, BLOCKS])
+def test_long_and_wide_agree(text):
+    reaches = read(text.encode())
+    np.testing.assert_equal(reaches.schedule, [0, 30, np.nan])
+    np.testing.assert_equal(
+        reaches.adaptation(10, True).to_numpy(), [[-0.1, 0.1], [1, np.nan], [2, 2.2]]
+    )
+    assert (reaches.size, reaches.seems_opposite) == (30, True)
+    assert len(reaches.notes) == (text is LONG)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (WIDE.replace("-10", "ten"), "row 3, column 'ann'"),
+        (WIDE.replace("3,NA", "2,NA"), "twice"),
+        (LONG.replace("bea;1;0", "bea;1;5"), "differs between people"),
+    ],
+)
+def test_bad_files_name_the_cause(text, message):
+    with pytest.raises(ValueError, match=message):
+        read(text.encode())
+
+
+def test_the_real_reaching_experiment(reference):
+    reaches = read((reference / "user_files" / "reach_two_rate.csv").read_bytes())
+    assert reaches.measured.shape == (164, 17)
+    np.testing.assert_equal(reaches.schedule, np.repeat([0, -30, 30, np.nan], [32, 100, 12, 20]))
+    late = reaches.adaptation(reaches.size, reaches.seems_opposite).iloc[100:132]
+    assert late.mean(axis=None) == pytest.approx(-0.9, abs=0.05)
