@@ -39,15 +39,26 @@ def toward_radius(subject: Subject, radius: float | Floats) -> Floats:
     return subject.studied * (radius / np.where(radii > 0, radii, np.inf))[:, None]
 
 
+def mean_radius(group: list[Subject]) -> float:
+    return float(np.linalg.norm(np.concatenate([each.studied for each in group]), axis=1).mean())
+
+
+def baseline_recalls(subject: Subject, radius: float) -> dict[str, Floats]:
+    return {
+        "known clusters": known_clusters(subject),
+        "centre": toward_centre(subject),
+        "mean radius": toward_radius(subject, radius),
+    }
+
+
 def baseline_scores(group: list[Subject]) -> pd.DataFrame:
     """Mean cosine, with a row for each subject and a column for each baseline."""
-    radius = np.linalg.norm(np.concatenate([each.studied for each in group]), axis=1).mean()
-    scores = {
-        subject.name: {
-            "known clusters": mean_cosine(subject, known_clusters(subject)),
-            "centre": mean_cosine(subject, toward_centre(subject)),
-            "mean radius": mean_cosine(subject, toward_radius(subject, radius)),
+    radius = mean_radius(group)
+    scores = [
+        {
+            name: mean_cosine(subject, each)
+            for name, each in baseline_recalls(subject, radius).items()
         }
         for subject in group
-    }
-    return pd.DataFrame(scores).T
+    ]
+    return pd.DataFrame(scores, [subject.name for subject in group])

@@ -4,6 +4,8 @@ import numpy as np
 
 from contextmem.core.arrays import Floats
 
+Circle = tuple[float, float, float]  # Centre x, centre y, radius.
+
 
 def misfit(studied: Floats, responses: Floats, scale_given: bool) -> str | None:
     """Why the data plainly does not fit, if it does not. A few strays are ordinary data."""
@@ -22,14 +24,12 @@ def misfit(studied: Floats, responses: Floats, scale_given: bool) -> str | None:
     return None
 
 
-def propose_circle(points: Floats, polar: bool = False) -> tuple[tuple[float, float], float]:
-    """A centre and a radius, in the file's units, that hold all but the wildest points."""
+def propose_circle(points: Floats, polar: bool) -> Circle:
+    """A circle, in the file's units, that holds all but the wildest points."""
     low, high = np.quantile(points, [0.005, 0.995], axis=0, method="nearest")
     centre = (low + high) / 2
     if polar or (np.abs(centre) < 0.2 * (high - low).max()).all():
         centre = np.zeros(2)
     radius = np.quantile(np.linalg.norm(points - centre, axis=1), 0.995, method="nearest") or 1.0
-    digits = 2 - int(np.floor(np.log10(radius)))
-    return (round(float(centre[0]), digits), round(float(centre[1]), digits)), round(
-        float(radius), digits
-    )
+    x, y, radius = np.round([*centre, radius], 2 - int(np.floor(np.log10(radius)))).tolist()
+    return x, y, radius

@@ -41,11 +41,12 @@ def full_session(rng: np.random.Generator) -> Session:
 
 
 def short_session(rng: np.random.Generator) -> Session:
-    """33 dots in three places, in the order A B C B A."""
+    """33 dots in three places, in the order A B C B A. A place keeps its block number."""
     angle = rng.uniform(0, 360)
     home = Block(6, 0.5, angle, 0.04)
     second, third = Block(6, 0.7, angle + 125, 0.01), Block(6, 0.5, angle + 235, 0.04)
-    return session([home._replace(dots=9), second, third, second, home], rng)
+    visits = session([home._replace(dots=9), second, third, second, home], rng)
+    return visits._replace(blocks=np.minimum(visits.blocks, 6 - visits.blocks))
 
 
 def session(blocks: Sequence[Block], rng: np.random.Generator) -> Session:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from contextmem.data.circle import misfit, propose_circle
+from contextmem.data.circle import Circle, misfit, propose_circle
 from contextmem.data.grids import File, check_size
 from contextmem.data.layouts import Layout, published_layout
 from contextmem.data.published import PUBLISHED_FILES
@@ -39,6 +39,14 @@ class Loaded(NamedTuple):
 
 class NeedsCircle(ValueError):
     """The data is sound, but the reader has to be told where the circle is."""
+
+    def __init__(self, problem: str, proposal: Circle) -> None:
+        x, y, radius = self.proposal = proposal
+        super().__init__(
+            f"{problem}. Give the circle in the file's units, perhaps --centre {x:g} {y:g} "
+            f"--radius {radius:g}, and --y-down for screen pixels (centre=, radius= and y_down= "
+            "in Python)"
+        )
 
 
 def load(
@@ -197,9 +205,5 @@ def _check_circle(table: Table, subject: Subject, layout: Layout, rows: pd.DataF
     points = rows.loc[rows["horizon"] == 0, ["x", "y"]].to_numpy() * (1, -1 if layout.y_down else 1)
     polar = "r" in layout.resolve(table)
     offset = np.zeros(2) if polar or layout.centre is None else layout.centre
-    (x, y), radius = propose_circle(points * (layout.radius or 1) + offset, polar)
-    raise NeedsCircle(
-        f"{table.source}, subject {subject.name}: {problem}. Give the circle in the file's units, "
-        f"perhaps --centre {x:g} {y:g} --radius {radius:g}, and --y-down for screen pixels "
-        "(centre=, radius= and y_down= in Python)"
-    )
+    proposal = propose_circle(points * (layout.radius or 1) + offset, polar)
+    raise NeedsCircle(f"{table.source}, subject {subject.name}: {problem}", proposal)

@@ -4,7 +4,8 @@ Figures are plain dictionaries: Plotly's validation would take longer than the m
 """
 
 import html
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -81,6 +82,12 @@ class Figure:
             axis |= settings or {}
             if isinstance(axis.get("title"), str):
                 axis["title"] = {"text": axis["title"], "standoff": 6, "font": {"size": FONT_SIZE}}
+
+    def share_width(self, shares: Sequence[float], gap: float = 0.05) -> None:
+        """Make one row's panels unequal."""
+        edges = np.cumsum([0, *shares]) / sum(shares) * (1 + gap)
+        for panel, (left, right) in enumerate(pairwise(edges.tolist())):
+            self.axes(panel, {"domain": [left, min(right - gap, 1)]})
 
     def shape(self, panel: int = 0, **shape: Any) -> None:
         x, y = self._names(panel)
@@ -210,3 +217,17 @@ def step_axis(title: str, steps: Sequence[float]) -> Part:
         "ticktext": texts,
         "showgrid": False,
     }
+
+
+def forest(
+    figure: Figure, panel: int, estimates: Mapping[str, Estimate], colours: Sequence[str], axis: str
+) -> None:
+    """A row for each estimate, with its interval, against a line at zero."""
+    for (name, estimate), colour in zip(estimates.items(), colours, strict=True):
+        point = dots(np.array([[estimate.value, 0]]), colour, size=12)
+        figure.add(
+            point | {"y": [as_text(name)], "error_x": whiskers([estimate], colour)}, panel=panel
+        )
+    zero = {"zeroline": True, "zerolinecolor": NEUTRAL, "rangemode": "tozero", "showgrid": True}
+    rows = {"type": "category", "range": [len(estimates) - 0.5, -0.5], "showgrid": False}
+    figure.axes(panel, {"title": axis} | zero, rows)

@@ -2,7 +2,7 @@
 
 import json
 import zlib
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,14 @@ from contextmem.spatial.settings import HORIZONS, Settings
 
 Scene = dict[str, Any]
 CLOUD_UNIT = 1000  # Cloud points travel as 16-bit thousandths of the radius.
+
+
+class Blend(NamedTuple):
+    """A cloud has `n_here` points from "where I am", and the rest from "where I usually am"."""
+
+    horizon: int
+    weight: float
+    n_here: int
 
 
 def single(subject: Subject, settings: Settings, layout: str = "single") -> bytes:
@@ -64,13 +72,12 @@ def _scene(subject: Subject, settings: Settings) -> tuple[Scene, Frames]:
     return scene, frames
 
 
-def _clouds(settings: Settings) -> list[dict[str, float]]:
-    """Each cloud is `nHere` points from "where I am" and the rest from "where I usually am"."""
-    weights = {horizon: settings.rho**horizon for horizon in HORIZONS}
-    return [
-        {"horizon": horizon, "weight": weight, "nHere": round(weight * CLOUD_SIZE)}
-        for horizon, weight in weights.items()
-    ]
+def cloud_blends(rho: float) -> list[Blend]:
+    return [Blend(n, rho**n, round(rho**n * CLOUD_SIZE)) for n in HORIZONS]
+
+
+def _clouds(settings: Settings) -> list[dict[str, Any]]:
+    return [blend._asdict() for blend in cloud_blends(settings.rho)]
 
 
 def _as_changes(triangles: NDArray[np.int8], count: int) -> NDArray[np.int8]:

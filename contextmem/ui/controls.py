@@ -124,4 +124,4 @@ def _number_between(text: str, low: float, high: float, whole: bool) -> float:
 
 
 def _shown(number: float) -> str:
-    return f"{number:,.12g}"
+    return f"{number:,.0f}" if number >= 1000 else f"{number:.4g}"

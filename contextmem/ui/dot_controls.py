@@ -91,3 +91,5 @@ class DotControls(NamedTuple):
 
 
 DOTS = DotControls()
+# At the paper's alpha the prior almost never opens a second context, which would teach little.
+LEARN = DOTS.with_suffix("_learn", PAPER._replace(alpha=1.0, rho=0.8))

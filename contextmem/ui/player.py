@@ -2,6 +2,7 @@
 
 import base64
 import html
+from collections.abc import Callable
 from functools import partial
 from string import Template
 from typing import Any
@@ -44,7 +45,7 @@ def animation_page(packed: bytes, title: str) -> str:
     )
 
 
-def download(label: str, file_name: str, make: Any) -> None:
+def download(label: str, file_name: str, make: str | Callable[[], str]) -> None:
     """A button whose file is made only when it is pressed."""
     st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
 

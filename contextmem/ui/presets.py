@@ -5,7 +5,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from contextmem.spatial.settings import PAPER, Settings
-from contextmem.ui.dot_controls import DOTS
+from contextmem.ui import link
+from contextmem.ui.dot_controls import DOTS, LEARN
 
 
 class Preset(NamedTuple):
@@ -31,9 +32,8 @@ def choose_preset() -> None:
 
 
 def explain_preset() -> None:
-    for name, preset in PRESETS.items():
-        if preset.settings == DOTS.value:
-            label, lesson = f"{name}: learn why", {"step": preset.lesson}
-            st.page_link(
-                "pages/learn.py", label=label, icon=":material/school:", query_params=lesson
-            )
+    for name, (settings, lesson) in PRESETS.items():
+        if settings == DOTS.value and st.button(f"{name}: learn why", icon=":material/school:"):
+            LEARN.set(settings)
+            link.settings()["step"] = lesson
+            st.switch_page("pages/learn.py")

@@ -52,10 +52,12 @@ def compute(
     return _cached(job, lambda: _watched(message, job, _slow))
 
 
-def compute_one(job: Callable[[], Result], size: int = 0) -> Result:
-    """The result of one job, a `partial`, that filters `size` trials x particles."""
+def compute_one(
+    job: Callable[[], Result], size: int = 0, message: str = "Running the filter"
+) -> Result:
+    """The result of one job, a `partial`, whose `size` is in trials x particles, or bytes."""
     workers = _quick if size <= SMALL_RUN else _slow
-    return _cached(job, lambda: _watched("Running the filter", lambda: run_all([job])[0], workers))
+    return _cached(job, lambda: _watched(message, lambda: run_all([job])[0], workers))
 
 
 def _cached(job: Callable[[], Result], work: Callable[[], Result]) -> Result:

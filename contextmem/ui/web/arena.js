@@ -91,7 +91,7 @@ export function drawCloseUp(pen, scene, view) {
   pen.text("0.1", x + 0.1 * radius + 0.3 * pen.em, y, { align: "left" });
 }
 
-export function drawCloud(pen, scene, { horizon, nHere }, { show, frame, trial }) {
+export function drawCloud(pen, scene, { horizon, n_here: nHere }, { show, frame, trial }) {
   const circle = drawCircle(pen, false);
   if (!trial) return;
   const { text, background } = pen.theme;

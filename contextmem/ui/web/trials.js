@@ -1,0 +1,83 @@
+import { element } from "./dom.js";
+
+const BLANK_MS = 400;
+const DOT_MS = 1000;
+const MASK_MS = 700;
+const SQUARE_KEYS = { b: true, ArrowLeft: true, w: false, ArrowRight: false };
+
+/** Wait in animation frames, and return how long it really took. */
+async function hold(milliseconds) {
+  const start = await new Promise(requestAnimationFrame);
+  let now = start;
+  while (now - start < milliseconds - 8) now = await new Promise(requestAnimationFrame);
+  return now - start;
+}
+
+/** The garden, and one trial at a time in it. Nothing here talks to the server. */
+export class Trials {
+  prompt = element("div", { class: "cm-prompt", "aria-live": "polite" });
+  garden = element("div", { class: "cm-garden" });
+  choices = element("div", { class: "cm-choices" });
+
+  constructor(board) {
+    this.board = board;
+  }
+
+  show(phase, words, ...children) {
+    this.garden.dataset.phase = phase;
+    this.prompt.textContent = words;
+    this.garden.replaceChildren(...children);
+    this.choices.replaceChildren();
+  }
+
+  marker(kind, x, y, text = "") {
+    return element("div", { class: kind, style: `left: ${50 + 50 * x}%; top: ${50 - 50 * y}%` }, text);
+  }
+
+  async run(step) {
+    if (step.horizon) {
+      const which = step.horizon === 1 ? "the next mole" : `the mole ${step.horizon} turns from now`;
+      this.show("blank", `Predict: where will ${which} be?`);
+      await hold(BLANK_MS); // Or a double click on the last answer would answer this too.
+      this.garden.dataset.phase = "predict";
+      return this.click();
+    }
+    this.show("blank", "Watch");
+    await hold(BLANK_MS);
+    this.show("dot", "Watch", this.marker("cm-mole", step.x, step.y));
+    const shown = await hold(DOT_MS);
+    const correct = await this.mask(step.mask);
+    this.show("recall", "Click where the mole was");
+    return { ...(await this.click()), shown_ms: Math.round(shown), mask_correct: Number(correct) };
+  }
+
+  async mask({ square, flipped, black }) {
+    const style = `--squares: ${this.board}; --turn: ${flipped ? 0 : 90}deg`;
+    this.show("mask", "Remember the squares", element("div", { class: "cm-board", style }));
+    await hold(MASK_MS);
+    const [x, y] = square.map((index) => (2 * index + 1) / this.board - 1);
+    this.show("question", "Was the square at the ✕ black or white?", this.marker("cm-cross", x, -y, "✕"));
+    const listening = new AbortController();
+    const answer = await new Promise((resolve) => {
+      const choice = (label, value) => element("button", { class: `cm-${label.toLowerCase()}`, onclick: () => resolve(value) }, label);
+      this.choices.append(choice("Black", true), choice("White", false));
+      const onKey = ({ key }) => key in SQUARE_KEYS && resolve(SQUARE_KEYS[key]);
+      document.addEventListener("keydown", onKey, { signal: listening.signal });
+    });
+    listening.abort();
+    return answer === black;
+  }
+
+  click() {
+    return new Promise((resolve) => {
+      this.garden.onpointerdown = ({ button, clientX, clientY }) => {
+        const { left, top, width, height } = this.garden.getBoundingClientRect();
+        const point = [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
+        if (button !== 0) return;
+        this.garden.onpointerdown = null;
+        const [x_resp, y_resp] = point.map((value) => Number(value.toFixed(4)));
+        resolve({ x_resp, y_resp });
+      };
+    });
+  }
+}
