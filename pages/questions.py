@@ -41,14 +41,17 @@ st.write(
     answers.on_returning(paper.against(never), far[0].against(far[1])),
 )
 measures = {"Recall (cosine)": (paper, never), "+10 predictions (log density)": far}
-charts.chart(question_plots.duels(measures, "never returning", who), "returning")
+charts.chart(question_plots.duels(measures, "returning", "never returning", who), "returning")
 
 st.header("3. Do contexts jump or drift?", anchor=False)
 st.write(
     "The rival is a Kalman filter that tracks one wandering context.",
     answers.on_drifting(paper.against(drift)),
 )
-charts.chart(question_plots.duels({"Recall (cosine)": (paper, drift)}, "drifting", who), "drifting")
+charts.chart(
+    question_plots.duels({"Recall (cosine)": (paper, drift)}, "jumping", "drifting", who),
+    "drifting",
+)
 
 st.header("4. What explains recall best?", anchor=False)
 st.write(answers.on_recall(standings))

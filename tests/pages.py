@@ -7,17 +7,19 @@ from tests.conftest import ROOT
 
 def _script(path):
     import streamlit as st
+    from streamlit.runtime.scriptrunner import get_script_run_ctx
 
     from contextmem.ui import shell
 
+    # AppTest runs a temporary script, but links between pages resolve from app.py's folder.
+    get_script_run_ctx().main_script_path = str(path.parent.parent / "app.py")
     pages = [st.Page(each, default=each == path) for each in sorted(path.parent.glob("*.py"))]
     shell.show(st.navigation(pages))
 
 
 def open_page(name, own=(), **link):
-    page = AppTest.from_function(
-        _script, args=(ROOT / "pages" / f"{name}.py",), default_timeout=120
-    )
+    script = ROOT / "pages" / f"{name}.py"
+    page = AppTest.from_function(_script, args=(script,), default_timeout=120)
     page.session_state["own_subjects"] = {subject.name: subject for subject in own}
     page.query_params.update(link)
     page.run()

@@ -33,7 +33,7 @@ def on_learning(learned: Learned) -> str:
         return f"{dots} There are no responses to compare that with."
     cost = verdict(learned.recall_cost, "the fitted one is better", "the learned one is better")
     return (
-        f"{dots} Recall is fitted best by **{setting(learned.from_recall)}**. On a held-out "
+        f"{dots} Recall is fitted best by **{setting(learned.from_recall)}**, on one seed. On a held-out "
         f"subject's recall, the fitted setting against the learned one: {cost}."
     )
 
@@ -69,10 +69,10 @@ def on_recall(standings: dict[str, Standing]) -> str:
 
 
 def on_recovery(recovery: Recovery) -> str:
-    wins, clear = np.diag(recovery.wins), recovery.clear_wins
     return (
-        f"In {EXPERIMENTS} simulated experiments for each account, of {GROUP_SIZE} subjects each, the true one "
-        f"scored highest in **{wins.min():.0%} to {wins.max():.0%}**, and was clearly ahead of both "
-        f"others in {clear.min():.0%} to {clear.max():.0%}. Simulated subjects are all alike, so "
-        "people will be harder to tell apart."
+        f"Each account was made true in {EXPERIMENTS} simulated experiments of {GROUP_SIZE} subjects, "
+        f"with a fit about as weak as people's ({recovery.true_fit:.2f}). It scored highest in "
+        f"**{np.diag(recovery.wins).mean():.0%}** of them, and was clearly ahead of both others in "
+        f"**{recovery.clear_wins.mean():.0%}**. Simulated subjects are all alike, so people will be "
+        "harder still to tell apart."
     )

@@ -7,14 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from contextmem.analysis.rivals import PAPERS_MODEL, RIVALS, Rival, change_point_runs
+from contextmem.analysis.rivals import NEVER_RETURNS, PAPERS_MODEL, RHOS, RIVALS, Rival
 from contextmem.analysis.scores import mean_cosine
 from contextmem.analysis.statistics import Estimate, t_mean
 from contextmem.core.arrays import Floats
 from contextmem.core.repetitions import Seed, in_turn, run_all, spawn
 from contextmem.data.subject import Subject
-from contextmem.spatial.readouts import mixture_density
-from contextmem.spatial.run import Run, run_filter
+from contextmem.data.simulation import RESPONSE_SD
+from contextmem.spatial.run import run_filter
+from contextmem.spatial.settings import PAPER
 
 REPETITIONS = 4
 Scorer = Callable[[Subject, Seed], dict[str, float]]
@@ -76,24 +77,32 @@ def standings_table(standings: dict[str, Standing]) -> pd.DataFrame:
     )
 
 
-def far_prediction_score(subject: Subject, run: Run) -> float:
-    """The mean log density that the run gives to the person's +10 predictions."""
-    densities = [
-        mixture_density(run.history.pool, run.forecast(after, horizon), position)
-        for after, horizon, position in zip(*subject.predictions, strict=True)
-        if horizon == 10
-    ]
-    return float(np.log(densities).mean()) if densities else np.nan
+def far_prediction_scores(alpha: float, subject: Subject, seed: Seed) -> dict[str, float]:
+    """The mean log density of the person's +10 predictions, for each rho and share of guesses.
+
+    Clicks are blurred by motor noise and some are guesses. Without those two, a model would win
+    merely by being vague.
+    """
+    after, horizon, position = subject.predictions
+    after, clicks = after[horizon == 10], position[horizon == 10]
+    scores = {}
+    for rho in RHOS:
+        run, densities = run_filter(subject.studied, alpha, rho, seed=seed), np.empty(len(after))
+        for row, each in enumerate(spawn(seed, len(after))):
+            misses = ((run.predict(after[row], 10, 300, each) - clicks[row]) ** 2).sum(axis=1)
+            densities[row] = np.exp(-misses / (2 * RESPONSE_SD**2)).mean() / (
+                2 * np.pi * RESPONSE_SD**2
+            )
+        for guesses in (0.02, 0.1, 0.3, 0.6):
+            logs = np.log((1 - guesses) * densities + guesses / np.pi)
+            scores[f"ρ {rho:g}, {guesses:.0%} guesses"] = (
+                float(logs.mean()) if len(logs) else np.nan
+            )
+    return scores
 
 
 def far_prediction_standings(group: Sequence[Subject], seed: Seed) -> tuple[Standing, Standing]:
-    """The paper's model, and the one that never returns."""
-
-    def returning(subject: Subject, seed: Seed) -> dict[str, float]:
-        return {"": far_prediction_score(subject, run_filter(subject.studied, seed=seed))}
-
-    def never(subject: Subject, seed: Seed) -> dict[str, float]:
-        runs = change_point_runs(subject, seed)
-        return {name: far_prediction_score(subject, run) for name, run in runs.items()}
-
-    return standing(returning, group, seed, REPETITIONS), standing(never, group, seed, REPETITIONS)
+    """At the paper's alpha, and never returning."""
+    scorers = (partial(far_prediction_scores, alpha) for alpha in (PAPER.alpha, NEVER_RETURNS))
+    returning, never = in_turn([partial(standing, scorer, group, seed, 2) for scorer in scorers])
+    return returning, never

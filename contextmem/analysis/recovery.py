@@ -17,13 +17,14 @@ from contextmem.data.subject import dots_only
 
 TRUTHS = ((PAPERS_MODEL, ""), (CHANGE_POINT, "ρ 0.9"), (DRIFT, "drift 1"))
 GROUP_SIZE, EXPERIMENTS = 8, 20
+# So weak against the response noise that the true account scores about 0.11, as on real people.
+MEAN_SHIFT = 0.014
 
 
 class Recovery(NamedTuple):
     wins: Floats  # (true rival, winner): the share of experiments.
-    clear_wins: (
-        Floats  # (true rival,): the share where it beats both others by a paired t interval.
-    )
+    clear_wins: Floats  # (true rival,): the share where it beats both by a paired t interval.
+    true_fit: float  # The true rival's mean cosine.
 
 
 def model_recovery(seed: Seed) -> Recovery:
@@ -40,7 +41,8 @@ def model_recovery(seed: Seed) -> Recovery:
         ]
         for true, experiments in enumerate(scores)
     ]
-    return Recovery(np.eye(len(TRUTHS))[winners].mean(axis=1), np.mean(clear, axis=1))
+    true_fit = float(np.diagonal(scores, axis1=0, axis2=2).mean())
+    return Recovery(np.eye(len(TRUTHS))[winners].mean(axis=1), np.mean(clear, axis=1), true_fit)
 
 
 def _experiment(truth: Rival, setting: str, seed: Seed) -> Floats:
@@ -50,10 +52,8 @@ def _experiment(truth: Rival, setting: str, seed: Seed) -> Floats:
         design_seed, mind_seed, fit_seed = spawn(subject_seed, 3)
         rng = generator(design_seed)
         subject = dots_only("", full_session(rng).dots)
-        (paper,) = PAPERS_MODEL.recall(subject, mind_seed).values()
         shift = truth.recall(subject, mind_seed)[setting] - subject.studied
-        # Cosine ignores length, so every truth gets the same strength against the noise.
-        shift *= np.median(np.hypot(*(paper - subject.studied).T)) / np.median(np.hypot(*shift.T))
+        shift *= MEAN_SHIFT / np.linalg.norm(shift, axis=1).mean()
         group.append(
             (replace(subject, recalled=with_response_noise(subject.studied + shift, rng)), fit_seed)
         )

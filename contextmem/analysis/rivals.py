@@ -17,12 +17,12 @@ from contextmem.core.compiled import kernel
 from contextmem.core.repetitions import Seed
 from contextmem.data.subject import Subject
 from contextmem.spatial.readouts import next_recall_shift
-from contextmem.spatial.run import Run, run_filter
+from contextmem.spatial.run import run_filter
 from contextmem.spatial.settings import PAPER
 
 Candidates = dict[str, Floats]
 NEVER_RETURNS = 1e12  # An alpha so high that every draw is a new context.
-CHANGE_POINT_RHOS = (0.5, 0.7, 0.9, 0.99)
+RHOS = (0.5, 0.7, 0.9, 0.99)
 
 
 class Rival(NamedTuple):
@@ -35,15 +35,11 @@ def papers_model(subject: Subject, seed: Seed) -> Candidates:
     return {"": run_filter(subject.studied, seed=seed).recall()}
 
 
-def change_point_runs(subject: Subject, seed: Seed) -> dict[str, Run]:
-    return {
-        f"ρ {rho:g}": run_filter(subject.studied, NEVER_RETURNS, rho, seed=seed)
-        for rho in CHANGE_POINT_RHOS
-    }
-
-
 def change_point(subject: Subject, seed: Seed) -> Candidates:
-    return {name: run.recall() for name, run in change_point_runs(subject, seed).items()}
+    return {
+        f"ρ {rho:g}": run_filter(subject.studied, NEVER_RETURNS, rho, seed=seed).recall()
+        for rho in RHOS
+    }
 
 
 def drifting_context(subject: Subject, _seed: Seed) -> Candidates:
@@ -68,21 +64,31 @@ def _kalman_centres(dots: Floats, drift_variance: float) -> Floats:
 
 
 def with_category_pulls(subject: Subject, seed: Seed) -> Candidates:
-    """The paper's model, plus pulls toward one radius and toward each quadrant's diagonal."""
-    dots, (model,) = subject.studied, papers_model(subject, seed).values()
+    """The paper's model, plus pulls toward one radius and toward each quadrant's diagonal.
+
+    The three are added as directions, because the score is one of direction.
+    """
+    dots, (recalled,) = subject.studied, papers_model(subject, seed).values()
     points = dots @ (1, 1j)
     turn = np.pi / 4 - np.angle(points) % (np.pi / 2)
-    quadrant = (1j * points * turn).view(float).reshape(-1, 2)
+    model, quadrant = (
+        _direction(recalled - dots),
+        _direction((1j * points * turn)[:, None].view(float)),
+    )
     radial = {
-        radius: baselines.toward_radius(subject, radius) - dots for radius in (0.5, 0.65, 0.8)
+        at: _direction(baselines.toward_radius(subject, at) - dots) for at in (0.5, 0.65, 0.8)
     }
-    weights = (0, 0.025, 0.05, 0.1, 0.2, 0.4)
+    weights = (0, 0.25, 0.5, 1, 2)
     return {
-        f"{out:g} toward radius {radius:g}, {round_:g} toward the diagonal": model
-        + out * radial[radius]
-        + round_ * quadrant
-        for radius, out, round_ in product(radial, weights, weights)
+        f"radial {w_r:g} (to {at:g}), quadrant {w_q:g}": dots
+        + 0.02 * (model + w_r * radial[at] + w_q * quadrant)
+        for at, w_r, w_q in product(radial, weights, weights)
     }
+
+
+def _direction(shifts: Floats) -> Floats:
+    lengths = np.linalg.norm(shifts, axis=1, keepdims=True)
+    return shifts / np.where(lengths > 0, lengths, 1)
 
 
 def own_responses(subject: Subject, seed: Seed) -> Candidates:

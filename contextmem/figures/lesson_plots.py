@@ -67,7 +67,7 @@ def prior_strips(draws: lessons.PriorDraws) -> Figure:
     outside = int((np.linalg.norm(draws.dots, axis=1) > 1).sum())
     titles = [
         "Simulated sequences, a colour for each context",
-        f"Dots of sequence 1{f' ({outside} fall outside)' * bool(outside)}",
+        f"Dots that sequence 1 might give{f' ({outside} outside)' * bool(outside)}",
     ]
     figure = Figure(HEIGHT, titles, legend=False)
     _strips(figure, 0, draws.labels, "Sequence")

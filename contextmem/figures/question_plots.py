@@ -30,7 +30,9 @@ def learning(learned: Learned, who: str) -> Figure:
     return figure
 
 
-def duels(measures: Mapping[str, tuple[Standing, Standing]], rival: str, who: str) -> Figure:
+def duels(
+    measures: Mapping[str, tuple[Standing, Standing]], ours: str, rival: str, who: str
+) -> Figure:
     """For each measure: the paper's model minus the rival, for every subject and on average."""
     figure = Figure(230, list(measures), legend=True)
     for panel, (paper, other) in enumerate(measures.values()):
@@ -41,7 +43,7 @@ def duels(measures: Mapping[str, tuple[Standing, Standing]], rival: str, who: st
         each = dots(np.column_stack([gains, heights]), faded(NEUTRAL, 0.8), names[0], size=9)
         figure.add(each, average | {"error_x": whiskers([mean], MODEL)}, panel=panel)
         reach = 1.1 * float(np.nan_to_num(np.abs([*gains, *mean])).max() or 1)
-        x = {"title": f"← {rival} fits better · the paper's model does →", "range": [-reach, reach]}
+        x = {"title": f"← {rival} fits better · {ours} does →", "range": [-reach, reach]}
         figure.axes(
             panel,
             x | {"zeroline": True, "zerolinecolor": NEUTRAL},
@@ -63,8 +65,9 @@ def league(standings: Mapping[str, Standing], who: str) -> Figure:
     )
     divide = next(row for row, rival in enumerate(RIVALS) if rival.sees == "responses") - 0.5
     figure.level(divide, dash="dot")
-    for words, anchor in (("sees no responses ↑", "bottom"), ("sees responses ↓", "top")):
-        figure.label(words, xref="x domain", x=1, xanchor="right", y=divide, yanchor=anchor)
+    figure.label(
+        "These see responses", xref="x domain", x=0, xanchor="left", y=divide, yanchor="top"
+    )
     if np.isfinite(paper := fits[PAPERS_MODEL.name].value):
         figure.shape(
             type="line",
@@ -93,6 +96,8 @@ def confusion(recovery: Recovery) -> Figure:
     }
     figure.add(heatmap(recovery.wins, xgap=3, ygap=3, **shares))
     figure.axes(
-        0, {"title": "Scored highest"}, {"title": "Simulated from", "autorange": "reversed"}
+        0,
+        {"title": "Scored highest"},
+        {"title": "Simulated from", "showgrid": False, "autorange": "reversed"},
     )
     return figure

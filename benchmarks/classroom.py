@@ -1,0 +1,134 @@
+"""A bounded load test on loopback: `python -m benchmarks.classroom [SECONDS]`.
+
+Thirty visitors arrive during the first-ever compile, then each moves a slider every five seconds.
+One more keeps asking for the heaviest things. They speak Streamlit's own protocol, because thirty
+browsers would swamp the two cores being measured.
+"""
+
+import asyncio
+import itertools
+import random
+import sys
+import tempfile
+import time
+from contextlib import asynccontextmanager, suppress
+
+import numpy as np
+import psutil
+import websockets
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from benchmarks.in_browser import peak_megabytes
+from tests.driving import serve
+
+VISITORS, PAUSE = 30, 5
+PLACES = [("", "")] * 7 + [
+    ("compare", "view=pair"),
+    ("learn", "step=prior"),
+    ("learn", "step=particles"),
+]
+MOST = "particles=10000&alpha=100&rho=0&method=fearnhead"
+HEAVIEST = [
+    ("", MOST),
+    ("compare", f"view=pair&{MOST}&{MOST.replace('=', '_b=')}"),
+    ("compare", f"scope=all&{MOST}"),
+    ("motor", "phenomenon=memory-updating&runs=50&cued_max_contexts=20&cued_gamma=10"),
+    ("questions", ""),
+    ("paper", ""),
+]
+errors = []
+
+
+class Visitor:
+    def __init__(self, socket, page, query):
+        self.socket, self.request, self.sliders = socket, BackMsg(), {}
+        self.request.rerun_script.page_name, self.request.rerun_script.query_string = page, query
+
+    async def rerun(self):
+        start, drawn = time.perf_counter(), False
+        await self.socket.send(self.request.SerializeToString())
+        while True:
+            message = ForwardMsg.FromString(await self.socket.recv())
+            element = message.delta.new_element
+            kind = element.WhichOneof("type")
+            drawn |= kind in ("bidi_component", "plotly_chart")
+            if kind == "slider" and element.slider.label.startswith(("Conc", "Stick", "Memory")):
+                self.sliders[element.slider.id] = list(element.slider.options)
+            if kind == "exception" or (
+                kind == "alert" and element.alert.format == element.alert.ERROR
+            ):
+                errors.append(str(element))
+            if message.WhichOneof("type") == "script_finished":
+                errors.extend(["no picture"] * (not drawn))
+                return time.perf_counter() - start
+
+    def move_a_slider(self, rng):
+        widgets, key = (
+            self.request.rerun_script.widget_states.widgets,
+            rng.choice(list(self.sliders)),
+        )
+        state = next((each for each in widgets if each.id == key), None) or widgets.add(id=key)
+        state.string_array_value.data[:] = [rng.choice(self.sliders[key])]
+
+
+@asynccontextmanager
+async def arrive(server, page, query):
+    address = server.url.replace("http", "ws") + "/_stcore/stream"
+    async with websockets.connect(address, max_size=None, proxy=None, open_timeout=60) as socket:
+        yield Visitor(socket, page, query)
+
+
+async def student(server, number, seconds, everyone):
+    rng, (page, query) = random.Random(number), PLACES[number % len(PLACES)]
+    async with arrive(server, page, f"{query}&seed={number}&seed_learn={number}") as visitor:
+        first, times = await visitor.rerun(), []
+        await everyone.wait()
+        await asyncio.sleep(rng.uniform(0, PAUSE))
+        for _ in range(seconds // PAUSE):
+            visitor.move_a_slider(rng)
+            times.append(await visitor.rerun())
+            await asyncio.sleep(PAUSE - times[-1])
+    return first, times
+
+
+async def glutton(server, seconds, everyone):
+    await everyone.wait()
+    end = time.monotonic() + seconds
+    for seed, (page, query) in enumerate(itertools.cycle(HEAVIEST)):
+        if time.monotonic() > end:
+            return
+        async with arrive(server, page, f"{query}&seed={seed}") as visitor:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(visitor.rerun(), 12)
+
+
+async def memory(server, seconds, everyone):
+    await everyone.wait()
+    process, sizes = psutil.Process(server.pid), []
+    for _ in range(seconds):
+        await asyncio.sleep(1)
+        sizes.append(process.memory_info().rss / 2**20)
+    return sizes
+
+
+async def main(server, seconds):
+    everyone = asyncio.Barrier(VISITORS + 2)
+    students = (student(server, number, seconds, everyone) for number in range(VISITORS))
+    sizes, _, *results = await asyncio.gather(
+        memory(server, seconds, everyone), glutton(server, seconds, everyone), *students
+    )
+    times = np.concatenate([times for _, times in results])
+    median, p95, worst = np.quantile(times, [0.5, 0.95, 1]) * 1000
+    print(
+        f"All {len(results)} had their first page within {max(first for first, _ in results):.1f} s"
+    )
+    print(f"{len(times)} updates: median {median:.0f} ms, 95% {p95:.0f} ms, worst {worst:.0f} ms")
+    print("Median MB by sixth:", *(f"{np.median(part):.0f}" for part in np.array_split(sizes, 6)))
+    print(f"Peak {peak_megabytes(server.pid):.0f} MB; {len(errors)} errors", *errors[:3])
+
+
+if __name__ == "__main__":
+    seconds = min(int(sys.argv[1]) if sys.argv[1:] else 180, 900)
+    with tempfile.TemporaryDirectory() as empty, serve(NUMBA_CACHE_DIR=empty) as server:
+        asyncio.run(asyncio.wait_for(main(server, seconds), 2 * seconds + 120))

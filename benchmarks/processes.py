@@ -1,0 +1,76 @@
+"""Timing the library and the command, each case in a process of its own for its peak memory."""
+
+import os
+import subprocess
+import sys
+import time
+
+from benchmarks.inputs import SIZES
+
+SETUP = """
+import sys, time, statistics, numpy as np, contextmem as cm
+from contextmem import coin
+path = sys.argv[1]
+subjects = cm.load(path)
+dots = subjects["simulated-1"].studied
+run = cm.run_filter(dots) if "run." in {code!r} else None
+schedule = np.repeat([0, 1, -1, np.nan], np.array([50, 125, 15, 150]) * len(dots) // 200)
+times, began = [], time.perf_counter()
+while len(times) < 2 or (time.perf_counter() - began < 2 and len(times) < 200):
+    start = time.perf_counter()
+    {code}
+    times.append(time.perf_counter() - start)
+print(statistics.median(times[1:]))
+"""
+ONE, ALL = list(SIZES)[:2], list(SIZES)
+LIBRARY = {
+    "cm.load(path)": ALL,
+    "cm.run_filter(dots).recall()": ONE,
+    "cm.run_filter(dots, method='fearnhead').recall()": ONE,
+    "cm.run_filter(dots, n_particles=2_000_000 // len(dots)).recall()": ONE,
+    "run.similarity()": ONE,
+    "run.recall()": ONE,
+    "run.predict(horizon=5)": ONE,
+    "run.labels(), run.n_contexts(), run.change_probability()": ONE,
+    "cm.sweep(subjects)": ALL,
+    "coin.simulate(schedule, n_runs=1)": ONE,
+    "coin.simulate(schedule)": ONE,
+}
+COMMANDS = {
+    "--help": ALL[:1],
+    "run FILE": ALL,
+    "sweep FILE": ALL,
+    "reproduce FILE": ALL,
+    "reproduce FILE --html report.html": ALL,
+    "coin spontaneous-recovery": ALL[:1],
+    "coin memory-updating": ALL[:1],
+}
+
+
+def measure(arguments, folder):
+    """Output, seconds and peak megabytes."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *arguments], cwd=folder, stdout=subprocess.PIPE)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments
+    return output, time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def call(code, size, folder):
+    output, _, megabytes = measure(["-c", SETUP.format(code=code), f"{size}.csv"], folder)
+    return float(output), megabytes
+
+
+def command(line, size, folder):
+    arguments = [
+        "-m",
+        "contextmem",
+        *(f"{size}.csv" if word == "FILE" else word for word in line.split()),
+    ]
+    return measure(arguments, folder)[1:]
+
+
+def rows(cases, time_it, folder):
+    for case, sizes in cases.items():
+        yield f"`{case}`", *(time_it(case, size, folder) if size in sizes else "" for size in SIZES)

@@ -1,0 +1,51 @@
+from urllib.parse import urlparse
+
+import pytest
+
+from tests import driving
+from tests.conftest import unavailable
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not driving.CHROMIUM:
+        unavailable("no Chromium on PATH; install it, or set CHROMIUM to its path")
+    with driving.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def server(browser):
+    with driving.serve() as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens pages. Afterwards, none may have had an error or asked anything of another machine."""
+    pages, trouble = [], []
+
+    def check(route):
+        if urlparse(route.request.url).hostname in ("127.0.0.1", None):
+            route.continue_()
+        else:
+            trouble.append(route.request.url)
+            route.abort()
+
+    def visit(path="", before=None, **options):
+        page = driving.new_page(browser, **options)
+        pages.append(page)
+        page.context.route("**/*", check)
+        page.on("pageerror", lambda error: trouble.append(error))
+        if before:
+            before(page)
+        page.goto(path if "://" in path else f"{server.url}/{path}")
+        if "://" not in path:
+            driving.settle(page)
+        return page
+
+    yield visit
+    for page in pages:
+        trouble += page.get_by_test_id("stException").all_inner_texts()
+        page.context.close()
+    assert not trouble

@@ -1,0 +1,93 @@
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import contextmem as cm
+from contextmem.data.writing import subject_table
+from tests.browser.test_player import download
+from tests.driving import showing
+
+FAST_CLOCK = """{
+  const real = requestAnimationFrame;
+  window.requestAnimationFrame = (callback) => real((now) => callback(now * 60));
+}"""
+
+
+def saved(page):
+    return json.loads(page.evaluate("localStorage.getItem('contextmem-game')"))
+
+
+def play_step(page, step, rng, touch=False):
+    """Answer one step, and return where the click fell in the garden's own coordinates."""
+    if "mask" in step:
+        page.get_by_role("button", name="Black").click()
+    phase = "recall" if "mask" in step else "predict"
+    box = page.wait_for_selector(f"[data-phase={phase}]").bounding_box()
+    centre, radius = np.array([box["x"], box["y"]]) + box["width"] / 2, box["width"] / 2
+    assert box["height"] == pytest.approx(box["width"], abs=0.1)
+    aim = 0.85 * np.array([step.get("x", 0), step.get("y", 0)]) + rng.uniform(-0.08, 0.08, 2)
+    pixel = np.round(centre + aim * [radius, -radius])
+    (page.touchscreen.tap if touch else page.mouse.click)(*pixel)
+    return (pixel - centre) / [radius, -radius]
+
+
+@pytest.mark.parametrize("screen", [{}, {"width": 390, "height": 700, "has_touch": True}])
+def test_a_whole_game_saves_what_was_clicked(visit, tmp_path, screen):
+    page = visit("play", before=lambda page: page.add_init_script(FAST_CLOCK), **screen)
+    page.get_by_role("button", name="Classroom game").click()
+    steps, rng, clicks = saved(page)["steps"], np.random.default_rng(0), []
+    for number, step in enumerate(steps):
+        if number == 4:
+            page.get_by_role("button", name="Start the real game").click()
+        if number == 20:
+            page.reload()
+            page.get_by_role("button", name="Continue").click()
+        if number == 30:
+            page.context.set_offline(True)
+        clicks.append(play_step(page, step, rng, "has_touch" in screen))
+    page.context.set_offline(False)
+
+    path = download(page, "Your trials", tmp_path)
+    rows = pd.read_csv(path)
+    assert rows[["x_resp", "y_resp"]].to_numpy() == pytest.approx(np.array(clicks[4:]), abs=1e-4)
+    assert list(rows["mask_correct"].dropna()) == [
+        s["mask"]["black"] for s in steps[4:] if "mask" in s
+    ]
+    (player,) = cm.load(path).values()
+    assert len(player.studied) == 33
+    assert set(player.predictions.horizon) == {1, 5, 10}
+    loaded = subject_table(player).drop(columns="subject").astype(float)
+    pd.testing.assert_frame_equal(loaded, rows[loaded.columns].astype(float))
+
+    page.reload()
+    expect(page.get_by_text("can show very little")).to_be_visible(timeout=30_000)
+    page.get_by_role("button", name="Explore yourself").click()
+    showing(page, player.name)
+
+
+def test_the_mole_and_the_mask_are_shown_as_recorded(visit):
+    page = visit("play")
+    page.get_by_role("button", name="Full experiment").click()
+    steps = saved(page)["steps"]
+    assert (sum("mask" in step for step in steps[4:]), len(steps[4:])) == (200, 285)
+
+    mole = page.wait_for_selector("[data-phase=dot] .cm-mole").bounding_box()
+    garden = page.locator(".cm-garden").bounding_box()
+    seen = [(mole[a] + mole["width"] / 2 - garden[a]) / garden["width"] * 2 - 1 for a in "xy"]
+    assert seen == pytest.approx([steps[0]["x"], -steps[0]["y"]], abs=0.005)
+    page.wait_for_selector("[data-phase=mask]")
+    board = page.locator(".cm-garden").inner_html()
+    play_step(page, steps[0], np.random.default_rng(0))
+    assert saved(page)["answers"][0]["shown_ms"] >= 990
+
+    # Put the same board back, held still, and read the colour of the square that was asked about.
+    page.reload()
+    page.locator(".cm-emblem").evaluate("(garden, board) => (garden.innerHTML = board)", board)
+    picture = Image.open(io.BytesIO(page.locator(".cm-emblem").screenshot(animations="disabled")))
+    square = [(index + 0.5) / 8 * picture.width for index in steps[0]["mask"]["square"]]
+    assert (picture.getpixel(square)[0] < 100) == steps[0]["mask"]["black"]

@@ -1,0 +1,124 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_player import download
+from tests.driving import panel, playhead, settle, showing, slider
+
+
+def navigate(page, name):
+    if not page.get_by_role("link", name=name, exact=True).is_visible():
+        page.get_by_text("For the lab").click()
+    page.get_by_role("link", name=name, exact=True).click()
+    settle(page)
+
+
+@pytest.mark.parametrize(
+    ("path", "figures"), [("paper", 6), ("questions", 5), ("motor", 2), ("compare", 1)]
+)
+def test_a_cold_deep_link_draws_every_figure(visit, path, figures):
+    page = visit(path)
+    expect(page.locator(".stPlotlyChart .cartesianlayer")).to_have_count(figures, timeout=60_000)
+    expect(page.get_by_text("For the lab")).to_be_visible()
+
+
+def test_a_clicked_cell_loads_its_setting_and_carries_to_explore(visit):
+    page = visit("compare")
+    box = page.locator(".nsewdrag").bounding_box()
+    x, y = box["x"] + box["width"] * 6.55 / 11.1, box["y"] + box["height"] * (1 - 3.55 / 12.1)
+    page.mouse.move(x, y, steps=3)
+    expect(page.get_by_text("Load α 1, ρ 0.3")).to_be_visible()
+    page.wait_for_timeout(300)
+    page.mouse.click(x, y)
+    expect(page).to_have_url(re.compile(r"alpha=1&rho=0.3"))
+    navigate(page, "Explore")
+    showing(page, "α 1, ρ 0.3")
+    expect(slider(page, "Stickiness")).to_have_attribute("aria-valuetext", "0.3")
+
+
+def test_moving_a_control_abandons_long_work(visit):
+    page = visit("compare")
+    slider(page, "Particles").press("End")
+    expect(page.get_by_text("Mapping the landscape")).to_be_visible()
+    slider(page, "Particles").press("Home")
+    expect(page).to_have_url(re.compile("particles=1&"))
+    expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached(timeout=10_000)
+    expect(page.get_by_text("Mapping the landscape")).to_be_hidden()
+
+
+def test_figures_save_as_svg(visit, tmp_path):
+    page = visit("compare")
+    page.get_by_text("SVG", exact=True).click()
+    settle(page)
+    page.locator(".stPlotlyChart").hover()
+    assert "simulated-1" in download(page, "Download plot", tmp_path).read_text()
+
+
+def test_one_edit_lengthens_the_second_phase(visit):
+    page = visit("motor", height=1100)
+    page.get_by_text("Edit the schedule").click()
+    page.wait_for_timeout(600)
+    box = page.get_by_test_id("stDataFrame").bounding_box()
+    page.mouse.dblclick(box["x"] + 120, box["y"] + 35 * 3.5, delay=80)
+    page.locator(".gdg-input").fill("300")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile("125x1%2C300x-1%2C150xC"), timeout=30_000)
+    expect(page.get_by_text("Your schedule")).to_be_visible(timeout=30_000)
+    page.get_by_role("button", name="Restore the original").click()
+    expect(page.get_by_text("Your schedule")).to_be_hidden(timeout=30_000)
+
+
+def test_the_tour_can_be_walked_from_the_keyboard(visit):
+    page = visit("learn")
+    for number in range(1, 7):
+        expect(page.get_by_role("heading", level=2)).to_contain_text(f"{number}. ")
+        expect(page.locator(".stPlotlyChart .cartesianlayer")).to_have_count(1)
+        page.get_by_role("button", name="Next").press("Enter")
+        settle(page)
+    expect(page).to_have_url(re.compile("step=sandbox"))
+    expect(page.get_by_role("button", name="Next")).to_be_disabled()
+
+
+def test_a_preset_leads_into_its_lesson(visit):
+    page = visit()
+    page.get_by_role("button", name="Try").click()
+    page.get_by_text("Splitter").click()
+    page.get_by_role("button", name="learn why").click()
+    expect(page).to_have_url(re.compile(r"learn\?.*step=prior.*alpha_learn=100"))
+
+
+def test_the_sandbox_takes_quick_clicks_undo_and_clear(visit):
+    page = visit("learn?step=sandbox")
+
+    def dots(count):
+        expect(page.locator(".cm-counter")).to_have_text(f"Trial {count} of {count}")
+
+    for x in (120, 125, 130, 340, 345, 350):
+        panel(page, "Arena").click(position={"x": x, "y": 200 + x % 7})
+    dots(6)
+    assert float(page.locator(".cm-contexts b").inner_text()) == pytest.approx(2, abs=0.4)
+    page.get_by_role("button", name="Undo").click()
+    dots(5)
+    panel(page, "Arena").click(position={"x": 250, "y": 100})
+    dots(6)
+    page.get_by_role("button", name="Clear").click()
+    dots(0)
+    page.get_by_role("button", name="A-B-A").click()
+    dots(18)
+
+
+def test_an_uploaded_name_stays_text_and_a_long_subject_is_thinned(visit, write):
+    name = "<img src=x onerror=alert(1)> **b** :smile: www.example.invalid"
+    rows = "".join(f"{name},{trial // 50 % 7 / 10},{trial % 11 / 100}\n" for trial in range(2000))
+    page = visit("data")
+    page.locator("input[type=file]").set_input_files(write("subject,x,y\n" + rows))
+    added = page.get_by_test_id("stAlertContentSuccess")
+    assert added.inner_text().replace("\u2060", "").startswith(f"Added {name[:60]}")
+    assert added.locator("img, a, strong").count() == 0
+    page.get_by_text("Explore them").click()
+    expect(page.locator(".cm-name b")).to_have_text(name)
+    expect(page.locator(".cm-transport")).to_contain_text("1 trial in 8")
+    assert playhead(page) == 2000
+    stranger = visit(page.url.split("/", 3)[3])
+    expect(stranger.get_by_text("that data is not here")).to_be_visible()

@@ -1,0 +1,154 @@
+import base64
+import io
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import contextmem as cm
+from tests.driving import panel, playhead, settle, showing, slider
+
+
+def pixels(page, label):
+    encoded = panel(page, label).evaluate("(canvas) => canvas.toDataURL()").split(",")[1]
+    return np.array(Image.open(io.BytesIO(base64.b64decode(encoded)))).astype(int)
+
+
+def go_to(page, trial):
+    page.get_by_role("slider", name="Trial", exact=True).fill(str(trial - 1))
+    assert playhead(page) == trial
+
+
+def download(page, name, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def matrix_box(image):
+    """The left, top and side of the matrix, found from its frame: the longest drawn row."""
+    inked = image[..., 3] > 0
+    top = np.flatnonzero(inked.sum(axis=1) > inked.sum(axis=1).max() * 0.85)
+    tall = np.flatnonzero(inked[top[0] + 1 : top[-1]].all(axis=0))
+    return tall[0] + 1, top[0] + 1, top[-1] - top[0] - 1
+
+
+def test_the_server_listens_on_loopback_only(server):
+    sockets = psutil.Process(server.pid).net_connections()
+    assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+
+
+def test_explore_opens_on_a_full_picture_that_fits_the_screen(visit):
+    page = visit()
+    showing(page, "simulated-1: α 0.01, ρ 0.9, σx 0.1, 100 particles, seed 0")
+    assert playhead(page) == 200
+    box = page.locator(".cm-player").bounding_box()
+    assert box["y"] + box["height"] <= 768
+
+
+def test_a_slider_changes_the_picture_and_the_playhead_survives(visit):
+    page = visit()
+    go_to(page, 120)
+    before = pixels(page, "Prediction +10")
+    slider(page, "Stickiness").press("ArrowLeft")
+    showing(page, "ρ 0.8")
+    assert playhead(page) == 120
+    assert not np.array_equal(before, pixels(page, "Prediction +10"))
+
+    twin = visit(page.url.split("/", 3)[3])
+    go_to(twin, 120)
+    assert np.array_equal(pixels(page, "Similarity matrix"), pixels(twin, "Similarity matrix"))
+
+
+def test_playback_goes_on_through_a_change_and_obeys_the_keyboard(visit):
+    page = visit()
+    showing(page, "ρ 0.9")
+    for key, trial in (("Home", 1), ("ArrowRight", 2), ("Shift+ArrowRight", 12), ("ArrowLeft", 11)):
+        page.keyboard.press(key)
+        assert playhead(page) == trial
+    page.get_by_label("Speed").select_option("5")
+    page.get_by_role("button", name="Play (space)").click()
+    slider(page, "Concentration").press("ArrowRight")
+    showing(page, "α 0.03")
+    page.wait_for_selector(f".cm-player[data-trial='{playhead(page) + 3}']")
+    page.get_by_role("button", name="Pause").press("Space")
+    expect(page.get_by_role("button", name="Play (space)")).to_be_visible()
+
+
+@pytest.mark.parametrize("width", [1366, 1920])
+def test_the_drawing_lines_up_with_its_axes(visit, simulated, width):
+    page, dots = visit("?alpha=1", width=width), simulated["simulated-1"].studied
+    go_to(page, 150)
+    image = pixels(page, "Similarity matrix")
+    left, top, side = matrix_box(image)
+    centres = (np.arange(150) + 0.5) * side / 200
+    drawn = image[np.ix_((top + centres).astype(int), (left + centres).astype(int))][..., 3] / 255
+    expected = cm.run_filter(dots, alpha=1).similarity(150)
+    assert np.mean(np.abs(drawn - expected) < 0.05) > 0.97  # The rest lie under block outlines.
+
+    panel(page, "Similarity matrix").hover(
+        position={"x": left + centres[60], "y": top + centres[110]}
+    )
+    expect(page.locator(".cm-tooltip")).to_have_text(
+        f"Trials 111 and 61 · P(same context) {expected[110, 60]:.2f}"
+    )
+    lit = pixels(page, "Arena")
+    page.mouse.move(0, 0)
+    playhead(page)
+    arena = pixels(page, "Arena")
+    inked = arena[..., 3] > 0  # The circle is tinted, so its diameters are the longest inked runs.
+    row, column = (
+        np.flatnonzero(inked.sum(axis) > 0.97 * inked.sum(axis).max()).mean() for axis in (1, 0)
+    )
+    radius = row - np.flatnonzero(inked[:, int(column)])[0]
+    places = np.round([column, row] + dots[:150] * [radius, -radius]).astype(int)
+    assert (arena[places[:, 1], places[:, 0], 3] > 150).mean() > 0.95
+    for x, y in places[[60, 110]]:
+        assert (lit != arena)[y - 6 : y + 6, x - 6 : x + 6].any(axis=2).mean() > 0.5
+
+
+def test_the_player_follows_a_switch_to_dark(visit):
+    page = visit()
+    page.emulate_media(color_scheme="dark")
+    page.wait_for_timeout(800)
+    ticks = pixels(page, "Timeline")[-12:]
+    assert ticks[ticks[..., 3] > 100][:, :3].mean() > 200
+
+
+def test_exports(visit, tmp_path):
+    page = visit("?rho=0.5")
+    picture = Image.open(download(page, "PNG", tmp_path))
+    assert picture.width == 3000
+    assert len(picture.getcolors(10**6)) > 500
+    page.get_by_label("Speed").select_option("60")
+    assert download(page, "video", tmp_path).stat().st_size > 50_000
+
+    page.get_by_role("button", name="Export").click()
+    assert list(pd.read_csv(download(page, "Results (CSV)", tmp_path))["rho"]) == [0.5] * 200
+    offline = visit(download(page, "Animation (HTML)", tmp_path).as_uri(), offline=True)
+    showing(offline, "ρ 0.5")
+    offline.keyboard.press("Space")
+    offline.wait_for_selector(".cm-player[data-trial='5']")
+
+
+def test_a_against_b_shares_one_playhead(visit):
+    page = visit("compare?view=pair&alpha_b=0.01&rho_b=0.9")
+
+    def disagreement():
+        image = pixels(page, "difference matrix")
+        left, top, side = matrix_box(image)
+        inside = image[top : top + side, left : left + side]
+        return ((np.ptp(inside[..., :3], axis=2) > 80) & (inside[..., 3] > 100)).sum()
+
+    go_to(page, 150)
+    assert disagreement() == 0
+    page.get_by_role("button", name="Try a pair").click()
+    page.get_by_text("Lumper against splitter").click()
+    showing(page, "α 100")
+    settle(page)
+    assert playhead(page) == 150
+    assert disagreement() > 100

@@ -1,0 +1,101 @@
+"""Starting the app on loopback, and using it in Chromium. The benchmarks share this."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parent.parent
+CHROMIUM = os.environ.get("CHROMIUM") or next(
+    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+)
+QUIET = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+def streamlit_run(script):
+    return [
+        sys.executable,
+        "-m",
+        "streamlit",
+        "run",
+        script,
+        "--server.headless=true",
+        "--server.port",
+    ]
+
+
+APP = streamlit_run(ROOT / "app.py")
+
+
+@contextmanager
+def serve(command=APP, cwd=ROOT, **environment):
+    """`command` ends with the flag that takes the port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    variables = os.environ | {name: str(value) for name, value in environment.items()}
+    process = subprocess.Popen(
+        [*command, str(port)], cwd=cwd, env=variables, stdout=subprocess.DEVNULL
+    )
+    try:
+        for _ in range(3000):
+            with socket.socket() as client:
+                if client.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
+                    break
+            time.sleep(0.02)
+        assert process.poll() is None, "the server did not start"
+        yield Server(f"http://127.0.0.1:{port}", process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+
+
+def new_page(browser, width=1366, height=768, **options):
+    page = browser.new_context(viewport={"width": width, "height": height}, **options).new_page()
+    page.set_default_timeout(60_000)
+    return page
+
+
+def settle(page):
+    """Wait until the page's script has run to its end."""
+    page.wait_for_selector(".cm-player, .cm-game, .stPlotlyChart, .stFileUploader")
+    for _ in range(2):
+        page.wait_for_timeout(150)
+        page.wait_for_selector("[data-test-script-state=notRunning]")
+
+
+def slider(page, label):
+    return page.get_by_role("slider", name=label).first
+
+
+def showing(page, words):
+    page.wait_for_selector(f".cm-player[data-settings*='{words}']")
+
+
+def playhead(page):
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    return int(page.get_attribute(".cm-player", "data-trial"))
+
+
+def panel(page, label):
+    return page.locator(f"canvas[aria-label='{label}']").first

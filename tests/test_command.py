@@ -1,0 +1,113 @@
+import io
+import socket
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import contextmem as cm
+from contextmem.analysis.results import python_lines
+from contextmem.cli import main
+from contextmem.data.writing import subjects_as_csv
+from contextmem.spatial.settings import Settings
+from tests.conftest import ROOT
+
+SAMPLE = ROOT / "sample_data" / "simulated-2.csv"
+
+
+@pytest.fixture
+def command(capsys):
+    def run(*arguments):
+        main([str(argument) for argument in arguments])
+        return capsys.readouterr().out
+
+    return run
+
+
+def table(text):
+    return pd.read_csv(io.StringIO(text), float_precision="round_trip")
+
+
+def test_run_prints_what_the_library_gives(command, simulated):
+    rows = table(command("run", SAMPLE, "--alpha", 1, "--sigma-x", 0.3, "--seed", 5))
+    run = cm.run_filter(simulated["simulated-2"].studied, alpha=1, seed=5)
+    assert np.array_equal(rows[["x_model", "y_model"]], run.recall(0.3))
+    assert list(rows.loc[0, ["alpha", "seed", "version"]]) == [1, 5, cm.__version__]
+
+
+def test_run_takes_reading_options_and_keeps_names_as_text(command, write):
+    path = write("who,a,b\n=cmd(),500,200\n")
+    options = "--columns", "subject=who,x=a,y=b", "--centre", 400, 300, "--radius", 200, "--y-down"
+    rows = table(command("run", path, *options))
+    assert list(rows.loc[0, ["subject", "x", "y"]]) == ["'=cmd()", 0.5, 0.5]
+
+
+def test_sweep_writes_the_librarys_table(command, simulated, tmp_path):
+    command(
+        "sweep", "--alpha", "0.1,1", "--rho", 0.5, 0.9, "--repetitions", 1, "-o", tmp_path / "s"
+    )
+    expected = cm.sweep(simulated, [0.1, 1], [0.5, 0.9], repetitions=1)
+    pd.testing.assert_frame_equal(table((tmp_path / "s").read_text()), expected)
+
+
+def test_reproduce_prints_claims_and_escapes_names(command, write, tmp_path):
+    path = write(SAMPLE.read_text().replace("simulated-2", "<img src=x>"))
+    printed = command("reproduce", path, "--html", tmp_path / "report.html")
+    assert "no replication" in printed
+    assert "0.31 (0.25 to 0.38)" in printed
+    assert "<img src=x>" not in (tmp_path / "report.html").read_text()
+
+
+def test_coin_writes_a_row_for_each_trial(command):
+    rows = table(command("coin", "evoked_recovery", "--runs", 4))
+    assert rows.groupby("condition").size().to_dict() == {"Evoked": 340, "Spontaneous": 340}
+    assert rows["motor_output"][194] == pytest.approx(0.73, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["run", "nowhere.csv"], "cannot read nowhere.csv"),
+        (["run", SAMPLE, "--subject", "9"], "no subject '9'"),
+        (["run", SAMPLE, "--rho", "1"], "rho must be"),
+        (["run", SAMPLE, "-o", SAMPLE], "is the data being read"),
+        (["run", SAMPLE, "-o", "no/such/folder"], "No such file"),
+        (["coin", "nothing"], "spontaneous-recovery"),
+        (["--data", "nowhere"], "cannot read nowhere"),
+        (["--port", "99999"], "cannot listen"),
+    ],
+)
+def test_a_mistake_is_one_line(command, arguments, message):
+    with pytest.raises(SystemExit, match=message) as exit:
+        command(*arguments)
+    assert "\n" not in exit.value.code
+
+
+def test_a_port_in_use_is_one_line(command):
+    with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SystemExit, match="in use"):
+        command("--port", taken.getsockname()[1])
+
+
+def test_the_python_lines_reproduce_the_screen(simulated, tmp_path, monkeypatch):
+    subject, settings = simulated["simulated-4"], Settings(3.0, 0.5, 0.2, 30, 9, "fearnhead")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "trials.csv").write_text(subjects_as_csv([subject]))
+    exec(python_lines(subject, settings, "trials.csv"), names := {})
+    run = cm.run_filter(subject.studied, *settings.for_filter())
+    assert np.array_equal(names["similarity"], run.similarity())
+    assert np.array_equal(names["recalled"], run.recall(0.2))
+
+
+@pytest.mark.parametrize(
+    ("code", "absent"),
+    [
+        ("import contextmem.cli", "numpy pandas numba streamlit"),
+        ("from contextmem import *", "streamlit plotly"),
+        ("import app, contextmem.ui.player, contextmem.ui.presets", "contextmem.coin"),
+    ],
+)
+def test_imports_load_only_what_they_need(code, absent):
+    check = f"{code}; import sys; print(*set({absent!r}.split()) & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", check], cwd=ROOT, text=True).strip() == ""

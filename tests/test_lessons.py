@@ -1,0 +1,112 @@
+"""What the Learn page says must be true of its figures."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import contextmem as cm
+from contextmem.analysis import lessons
+from contextmem.figures import lesson_plots
+from contextmem.spatial import prior
+from contextmem.spatial.settings import ALPHA_STEPS, RHO_STEPS, Settings
+from contextmem.spatial.transitions import Grill
+from contextmem.ui.dot_controls import LEARN, SIGMA_X
+from contextmem.ui.presets import PRESETS
+from contextmem.ui.tour import PARTICLES, STEPS, TRIAL
+from tests.enumeration import members, predictive
+
+START = Settings._make(control.default for control in LEARN)
+
+
+def test_more_memory_noise_makes_a_longer_arrow_that_never_overshoots():
+    shares = [0, *(lessons.lean(sigma_x).share for sigma_x in SIGMA_X.steps), 1]
+    assert (np.diff(shares) > 0).all()
+
+
+@pytest.mark.parametrize("grill", [Grill(1, 0.8), Grill(10, 0), Grill(0.1, 0.5)])
+def test_expected_runs_and_contexts_match_samples(grill):
+    rng = np.random.default_rng(0)
+    labels = np.array([prior.sample_labels(grill, 30, rng) for _ in range(1500)])
+    for sample, expected in (
+        (labels.max(axis=1) + 1, prior.expected_contexts(grill, 30)),
+        (np.count_nonzero(np.diff(labels), axis=1) + 1, prior.expected_runs(grill, 30)),
+    ):
+        assert sample.mean() == pytest.approx(expected, abs=3.5 * stats.sem(sample))
+
+
+def test_alpha_adds_colours_and_rho_stretches_runs():
+    contexts, runs = (
+        np.array([[expect(Grill(alpha, rho), 100) for alpha in ALPHA_STEPS] for rho in RHO_STEPS])
+        for expect in (prior.expected_contexts, prior.expected_runs)
+    )
+    assert (np.diff(contexts, axis=1) > 0).all()
+    assert (np.diff(contexts, axis=0) < 0).all()
+    assert (np.diff(runs, axis=0) < 0).all()
+
+
+def test_the_microscope_shows_true_priors_and_likelihoods():
+    run = lessons.lesson_run(START)
+    for trial in TRIAL.steps:
+        choices = lessons.choices_at(run, trial)
+        assert (choices.prior.sum(), choices.prior[0]) == pytest.approx((1, START.rho))
+        contexts = [run.dots[list(members(choices.story, label))] for label in choices.labels]
+        expected = [predictive(dots).pdf(run.dots[trial - 1]) for dots in contexts]
+        assert choices.likelihood == pytest.approx(expected)
+
+
+def test_new_wins_trial_13_even_when_very_sticky():
+    choices = lessons.choices_at(lessons.lesson_run(START._replace(rho=0.99)), 13)
+    assert choices.names[choices.posterior.argmax()] == "New"
+
+
+def test_the_tour_opens_on_rival_stories_being_resampled():
+    run = lessons.lesson_run(START._replace(n_particles=PARTICLES.default))
+    opening = lessons.stories_at(run, TRIAL.default)
+    assert opening.lost > 0
+    assert len(opening.distinct()) > 2
+    for trial in TRIAL.steps:
+        stories = lessons.stories_at(run, trial)
+        assert stories.lost == 0 or stories.unevenness > 0.5
+        averaged = sum(w * np.equal.outer(labels, labels) for labels, w in stories.distinct())
+        assert averaged == pytest.approx(run.similarity(trial))
+
+
+def test_one_particle_is_certain_and_never_changes_its_past():
+    run = lessons.lesson_run(START._replace(n_particles=1))
+    assert set(run.similarity().flat) == {0, 1}
+    assert np.array_equal(run.similarity()[:12, :12], run.similarity(12))
+
+
+def test_the_clouds_spread_unless_nothing_sticks():
+    run = lessons.lesson_run(START)
+    spreads = [
+        np.hypot(*(run.predict(None, n, 5000) - run.dots[-1]).T).clip(0, 2).mean()
+        for n in (1, 5, 10)
+    ]
+    assert spreads == sorted(spreads)
+    traces = lesson_plots.blending(lessons.lesson_run(START._replace(rho=0.0))).data
+    assert np.array_equal(traces[1]["x"], traces[7]["x"])
+    assert len(traces[0]["x"]) == 0
+
+
+def test_the_starters_do_what_their_names_say():
+    labels = {
+        name: cm.run_filter(dots, *START.for_filter()).labels()
+        for name, dots in lessons.STARTERS.items()
+    }
+    assert list(labels["A-B-A"]) == [0] * 6 + [1] * 6 + [0] * 6
+    assert list(labels["One outlier"]) == [0] * 9 + [1] + [0] * 6
+    assert labels["Slow drift"].max() > 0
+
+
+def test_presets_do_what_their_names_say(simulated):
+    runs = {
+        name: cm.run_filter(simulated["simulated-1"].studied, *preset.settings.for_filter())
+        for name, preset in PRESETS.items()
+    }
+    assert runs["Splitter"].n_contexts() > 2 * runs["Lumper"].n_contexts()
+    assert (
+        runs["Restless"].change_probability().sum()
+        > 1.3 * runs["Sticky"].change_probability().sum()
+    )
+    assert {preset.lesson for preset in PRESETS.values()} <= set(STEPS)

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+
+from contextmem.data.subject import dots_only, first_trials
+from contextmem.ui.tour import STEPS
+from tests.conftest import ROOT
+from tests.pages import open_page, texts
+
+PIXELS = b"who,TargetX,TargetY\n" + b"a,400,300\na,600,300\na,200,300\na,400,100\na,400,500\n"
+
+
+def upload(page, content, name="mine.csv"):
+    page.file_uploader[0].set_value([(name, content, "text/csv")]).run()
+    assert not page.exception
+    return page
+
+
+@pytest.mark.parametrize("name", [path.stem for path in sorted((ROOT / "pages").glob("*.py"))])
+def test_every_page_opens(name):
+    assert not open_page(name).error
+
+
+@pytest.mark.parametrize("name", ["explore", "compare", "paper", "questions"])
+@pytest.mark.parametrize("count", [1, 30])
+def test_pages_cope_with_a_lone_subject(simulated, name, count):
+    whole = first_trials(simulated["simulated-1"], count)
+    for subject in (dots_only("bare", whole.studied), whole):
+        page = open_page(name, own=[subject], subject=subject.name)
+        assert not page.error
+        if subject.name == "bare" and name != "explore":
+            assert "no responses for bare" in texts(page.caption)
+
+
+def test_a_link_sets_the_controls_even_between_steps():
+    page = open_page("explore", subject="simulated-3", alpha="0.05", rho="0.5", seed="7")
+    assert [page.select_slider(f"control_{key}").value for key in ("alpha", "rho")] == [0.05, 0.5]
+    assert page.number_input("control_seed").value == 7
+    assert not page.toast
+    next(button for button in page.button if button.label == "Reset").click().run()
+    assert page.select_slider("control_alpha").value == 0.01
+    assert page.selectbox("control_subject").value == "simulated-3"
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "value"),
+    [
+        ("explore", "alpha", "nan"),
+        ("explore", "rho", "1"),
+        ("explore", "particles", "1e99"),
+        ("explore", "seed", "9" * 5000),
+        ("explore", "subject", "../../etc/passwd"),
+        ("explore", "method", "![x](y)"),
+        ("learn", "step", "8"),
+        ("motor", "coin_max_contexts", "2.5"),
+        ("motor", "spontaneous-recovery_phases_1", "99999999x1"),
+        ("motor", "spontaneous-recovery_phases_1", "5xinf"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_an_unusable_link_gets_a_notice_and_a_working_page(name, key, value):
+    page = open_page(name, **{key: value})
+    assert f"The link's {key}" in texts(page.toast)
+    assert not page.error
+
+
+def test_simulated_data_is_no_replication():
+    page = open_page("paper")
+    assert "no replication" in texts(page.info)
+    assert "8 simulated subjects" in texts(page.caption)
+
+
+@pytest.mark.parametrize("step", [key for key, step in STEPS.items() if step.question])
+def test_each_question_hides_its_answer_until_asked(step):
+    page, question = open_page("learn", step=step), STEPS[step].question
+    assert question.why not in texts(page.markdown)
+    assert "Right" in texts(page.radio[0].set_value(question.answer).run().markdown)
+
+
+def test_an_edited_schedule_and_the_cap_come_from_the_link():
+    link = {"spontaneous-recovery_phases_1": "9x0,9x1xa,9x-1,9xC", "coin_max_contexts": "2"}
+    page = open_page("motor", **link)
+    assert list(page.session_state["editor_start"]["length"]) == [9] * 4
+    assert "reached the cap" in texts(page.warning)
+
+
+def test_an_upload_is_private_and_never_replaces_a_subject():
+    page = upload(open_page("data"), b"subject,x,y\nsimulated-1,0.1,0.2\nrest\n")
+    assert list(page.session_state["own_subjects"]) == ["simulated-1 (2)"]
+    assert "left out 1 row" in texts(page.text)
+    assert "not here" in texts(open_page("explore", subject="simulated-1 (2)").toast)
+
+
+def test_pixels_wait_for_confirmation_and_a_bad_file_changes_nothing():
+    page = upload(open_page("data"), PIXELS)
+    assert [field.value for field in page.number_input] == [400, 300, 200]
+    assert not page.session_state["own_subjects"]
+    next(button for button in page.button if button.label == "Use 1 subject").click().run()
+    assert page.session_state["own_subjects"]["mine"].studied[1] == pytest.approx([1, 0])
+    assert "row 2, column 'y'" in texts(upload(page, b"x,y\n0,oops\n").error)
+    assert list(page.session_state["own_subjects"]) == ["mine"]
+
+
+def test_a_measured_experiment_is_drawn_over_the_model(reference):
+    page = open_page("motor", phenomenon="measured")
+    content = (reference / "user_files" / "reach_two_rate.csv").read_bytes()
+    page.file_uploader[0].set_value(("reach.csv", content, "text/csv")).run()
+    errors = [float(part) for part in texts(page.caption).split("**")[1::2]]
+    assert len(errors) == 2
+    assert np.max(errors) < 0.35

@@ -1,0 +1,118 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import contextmem as cm
+from contextmem.analysis import answers, contest
+from contextmem.analysis.learned import learn_settings
+from contextmem.analysis.recovery import model_recovery
+from contextmem.analysis.rivals import NEVER_RETURNS, RIVALS, drifting_context
+from contextmem.analysis.statistics import Estimate
+from contextmem.data.simulation import simulate_subject
+from contextmem.data.subject import dots_only, first_trials
+from contextmem.spatial import prior
+from contextmem.spatial.settings import ALPHA_STEPS, PAPER, RHO_STEPS
+from contextmem.spatial.transitions import Grill
+
+
+@pytest.mark.parametrize("rival", RIVALS, ids=lambda rival: rival.name)
+def test_only_the_control_sees_the_future_or_the_trials_own_response(simulated, rival):
+    subject, other = (first_trials(simulated[f"simulated-{n}"], 70) for n in (1, 2))
+    altered = replace(
+        subject,
+        studied=np.vstack([subject.studied[:40], other.studied[40:]]),
+        blocks=np.r_[subject.blocks[:40], other.blocks[40:]],
+        recalled=np.vstack([subject.recalled[:39], other.recalled[39:]]),
+    )
+    before, after = (np.array([*rival.recall(each, 0).values()]) for each in (subject, altered))
+    assert np.array_equal(before[:, :40], after[:, :40], equal_nan=True) == (rival.sees != "future")
+
+    silent = replace(subject, recalled=other.recalled)
+    unchanged = np.array_equal(before, [*rival.recall(silent, 0).values()], equal_nan=True)
+    assert unchanged == (rival.sees in ("dots", "blocks"))
+
+
+def test_a_subject_has_no_say_in_their_own_parameters():
+    scores, choice = contest.held_out(np.array([[9.0, 0], [0, 1], [0, 1]]))
+    assert (list(choice), list(scores)) == ([1, 0, 0], [0, 0, 0])
+    assert np.isnan(contest.held_out(np.array([[1.0, 2]]))[0]).all()
+
+
+def test_the_change_point_model_never_returns(simulated):
+    labels = cm.run_filter(simulated["simulated-1"].studied, NEVER_RETURNS).labels()
+    assert set(np.diff(labels)) == {0, 1}
+
+
+def test_the_drifting_centre_is_the_gaussian_posterior_mean():
+    dots = np.random.default_rng(0).normal(0, 0.3, (12, 2))
+    walk = 1e7 + 0.3**2 * np.minimum.outer(np.arange(12), np.arange(12))
+    centre = walk[-1] @ np.linalg.solve(walk + np.eye(12), dots)
+    recalled = drifting_context(dots_only("", dots), 0)["drift 0.3"][-1]
+    assert recalled == pytest.approx((dots[-1] + centre) / 2, abs=1e-6)
+
+
+def test_the_posterior_covers_the_settings_that_made_the_dots():
+    rng, group, truths = np.random.default_rng(0), [], []
+    while len(group) < 30:
+        cell = rng.integers(len(RHO_STEPS)), rng.integers(len(ALPHA_STEPS))
+        labels = prior.sample_labels(Grill(ALPHA_STEPS[cell[1]], RHO_STEPS[cell[0]]), 60, rng)
+        dots = prior.sample_dots(labels, rng)
+        if np.median(np.hypot(*dots.T)) < 3:
+            group.append(dots_only("", dots))
+            truths.append(cell)
+    final = learn_settings(group, 0).final
+    at_truth = np.array([posterior[cell] for posterior, cell in zip(final, truths, strict=True)])
+    more_probable = (final * (final > at_truth[:, None, None])).sum(axis=(1, 2))
+    assert (more_probable < 0.95).mean() >= 0.85
+    assert np.exp(np.log(at_truth).mean()) > 2 / final[0].size
+
+
+def test_the_dots_and_recall_disagree_about_alpha(real):
+    learned = learn_settings(list(real.values()), 0)
+    assert learned.credible(1)[0] >= 10
+    assert ALPHA_STEPS[learned.from_recall[1]] <= 0.3
+
+
+def test_held_out_fits_on_the_real_subjects(real):
+    fits = {
+        name: each.scores.mean()
+        for name, each in contest.recall_standings(list(real.values()), 0).items()
+    }
+    expected = {
+        "The paper's model": 0.11,
+        "Never returns": 0.097,
+        "Model + radial and quadrant pulls": 0.165,
+        "Model on own earlier responses": 0.23,
+        "Toward the previous response": 0.21,
+        "Control: toward the next response": 0.19,
+    }
+    assert {name: fits[name] for name in expected} == pytest.approx(expected, abs=0.015)
+
+
+def test_far_predictions_favour_the_model_that_made_them():
+    group = [simulate_subject(number, PAPER, seed=number) for number in range(8)]
+    returning, never = contest.far_prediction_standings(group, 0)
+    assert returning.against(never).sign == 1
+
+
+def test_recovery_finds_the_truth_at_a_human_strength():
+    recovery = model_recovery(0)
+    assert recovery.true_fit == pytest.approx(0.11, abs=0.015)
+    assert (np.diag(recovery.wins) > 0.5).all()
+    assert (recovery.clear_wins <= np.diag(recovery.wins)).all()
+
+
+@pytest.mark.parametrize(
+    ("interval", "words"),
+    [
+        ((0.1, 0.3), "up"),
+        ((-0.3, -0.1), "down"),
+        ((-0.1, 0.5), "no clear"),
+        ((np.nan,) * 2, "too little"),
+    ],
+)
+def test_answers_claim_only_what_the_interval_supports(interval, words):
+    assert answers.verdict(Estimate(np.mean(interval), *interval), "up", "down").startswith(
+        f"**{words}"
+    )
