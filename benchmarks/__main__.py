@@ -13,7 +13,7 @@ def cell(value):
     if isinstance(value, tuple):
         return f"{cell(value[0])}, {value[1]:.0f} MB"
     if isinstance(value, float):
-        return f"{value:.1f} s" if value >= 1 else f"{value * 1000:.{0 if value > 0.01 else 2}f} ms"
+        return f"{value:.1f} s" if value >= 1 else f"{value * 1000:.{3 if value > 0.01 else 2}g} ms"
     return value
 
 

@@ -1,12 +1,12 @@
 """Timing the app in Chromium."""
 
-import re
 import statistics
 import time
 from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.inputs import SIZES
+from benchmarks.processes import peak_in
 from tests import driving
 from tests.driving import new_page, panel, serve, settle, slider
 
@@ -126,7 +126,7 @@ def page_rows(browser, folder):
 
 
 def peak_megabytes(pid):
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+    return peak_in(Path(f"/proc/{pid}/status").read_text())
 
 
 def frames_per_second(page):
@@ -156,17 +156,22 @@ def explore_rows(browser, folder):
     )
     launch(browser)
     yield "Launch to first picture", launch(browser)
-    floor_app = driving.streamlit_run(driving.ROOT / "benchmarks" / "floor_app.py")
-    with serve(floor_app) as server, visiting(browser, server.url) as (page, _):
-        floor = slider_time(page, ".stText")
-    yield "Slider to paint, text-only Streamlit page", floor
+    floors = []
+    *floor_app, port = driving.streamlit_run(driving.ROOT / "benchmarks" / "floor_app.py")
+    floor_app += ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", port]
+    # Run from the project's folder, it picks up the app's settings, which turn off postScriptGC.
+    for settings, cwd in (
+        ("Streamlit's default settings", folder),
+        ("this app's settings", driving.ROOT),
+    ):
+        with serve(floor_app, cwd) as server, visiting(browser, server.url) as (page, _):
+            floors.append(slider_time(page, ".stText"))
+        yield f"Floor: a text-only page, with {settings}", floors[-1]
     with serve(CONTEXTMEM_DATA=folder / "usual.csv") as server:
         with visiting(browser, server.url) as (page, _):
             seconds = slider_time(page, ".cm-player")
-            yield (
-                "Slider to paint, 100 particles",
-                f"{seconds * 1000:.0f} ms ({seconds / floor:.2f}x)",
-            )
+            ratios = " and ".join(f"{seconds / floor:.1f}x" for floor in floors)
+            yield "Slider to paint, 100 particles", f"{seconds * 1000:.0f} ms ({ratios} those)"
             yield "Playback", f"{frames_per_second(page):.0f} frames/s"
             sizes = []
             page.on(

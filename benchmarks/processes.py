@@ -1,6 +1,6 @@
 """Timing the library and the command, each case in a process of its own for its peak memory."""
 
-import os
+import re
 import subprocess
 import sys
 import time
@@ -47,28 +47,28 @@ COMMANDS = {
 }
 
 
-def measure(arguments, folder):
-    """Output, seconds and peak megabytes."""
+def measure(code, arguments, folder):
+    """Output, seconds and peak megabytes. (A child's rusage would count this process's memory.)"""
+    report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))\n"
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *arguments], cwd=folder, stdout=subprocess.PIPE)
-    output = process.stdout.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return output, time.perf_counter() - start, usage.ru_maxrss / 1024
+    output = subprocess.check_output(
+        [sys.executable, "-c", report + code, *arguments], cwd=folder, text=True
+    )
+    return output, time.perf_counter() - start, peak_in(output)
+
+
+def peak_in(status):
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
 
 
 def call(code, size, folder):
-    output, _, megabytes = measure(["-c", SETUP.format(code=code), f"{size}.csv"], folder)
-    return float(output), megabytes
+    output, _, megabytes = measure(SETUP.format(code=code), [f"{size}.csv"], folder)
+    return float(output.split()[0]), megabytes
 
 
 def command(line, size, folder):
-    arguments = [
-        "-m",
-        "contextmem",
-        *(f"{size}.csv" if word == "FILE" else word for word in line.split()),
-    ]
-    return measure(arguments, folder)[1:]
+    arguments = [f"{size}.csv" if word == "FILE" else word for word in line.split()]
+    return measure("from contextmem.cli import main; main()", arguments, folder)[1:]
 
 
 def rows(cases, time_it, folder):

@@ -4,11 +4,10 @@ import streamlit as st
 
 from contextmem.spatial.settings import PAPER
 from contextmem.ui import player, subjects
-from contextmem.ui.controls import sidebar
 from contextmem.ui.dot_controls import DOTS
 from contextmem.ui.presets import choose_preset, explain_preset
 
-with sidebar():
+with st.sidebar:
     subject = subjects.choose_subject()
     DOTS.show()
     with st.container(horizontal=True, gap="xsmall"):

@@ -7,7 +7,7 @@ from contextmem.coin.paradigms import CUED_PARAMETERS, PARADIGMS, Paradigm
 from contextmem.data.writing import as_csv
 from contextmem.figures import motor_plots
 from contextmem.ui import charts
-from contextmem.ui.controls import Choice, sidebar
+from contextmem.ui.controls import Choice
 from contextmem.ui.dot_controls import SEED
 from contextmem.ui.motor_controls import RUNS, ParameterControls, PhaseTable
 from contextmem.ui.player import download
@@ -26,7 +26,7 @@ OVERLAY = Choice(
     {"none": "COIN alone", "two-rate": "With the two-rate model"},
 )
 
-with sidebar():
+with st.sidebar:
     name = PHENOMENON.show()
     paradigm, controls = CHOICES[name], ParameterControls(CHOICES[name].parameters)
     controls.show_main()

@@ -9,13 +9,12 @@ from contextmem.analysis.replication import replicate
 from contextmem.data.subject import describe, what_is_missing
 from contextmem.figures.paper import plates, report
 from contextmem.ui import charts, subjects
-from contextmem.ui.controls import sidebar
 from contextmem.ui.dot_controls import SEED
 from contextmem.ui.player import download
 from contextmem.ui.text import note
 from contextmem.ui.work import compute, compute_one, run_one
 
-with sidebar():
+with st.sidebar:
     subject = subjects.choose_subject()
     seed = SEED.show()
     charts.choose_format()

@@ -9,12 +9,11 @@ from contextmem.analysis.rivals import CHANGE_POINT, DRIFT, PAPERS_MODEL, RIVALS
 from contextmem.data.subject import describe, what_is_missing
 from contextmem.figures import question_plots
 from contextmem.ui import charts, subjects
-from contextmem.ui.controls import sidebar
 from contextmem.ui.dot_controls import SEED
 from contextmem.ui.text import note
 from contextmem.ui.work import compute
 
-with sidebar():
+with st.sidebar:
     group = subjects.choose_group()
     seed = SEED.show()
     charts.choose_format()

@@ -12,8 +12,8 @@ from contextmem.analysis.scores import mean_cosine
 from contextmem.analysis.statistics import Estimate, t_mean
 from contextmem.core.arrays import Floats
 from contextmem.core.repetitions import Seed, in_turn, run_all, spawn
-from contextmem.data.subject import Subject
 from contextmem.data.simulation import RESPONSE_SD
+from contextmem.data.subject import Subject
 from contextmem.spatial.run import run_filter
 from contextmem.spatial.settings import PAPER
 

@@ -25,7 +25,7 @@ def trial_results(subject: Subject, settings: Settings) -> pd.DataFrame:
             "cosine": cosines(subject, recalled),
             "context": run.labels() + 1,
             "p_change": run.change_probability(),
-            "contexts": [run.n_contexts(trial + 1) for trial in range(len(recalled))],
+            "contexts": run.contexts_so_far(),
             **settings._asdict(),
             "version": __version__,
         }

@@ -18,7 +18,7 @@ def count_tables(count: int, concentration: float, share: float, rng: Generator)
     With a `share` of 1 this is the number of tables that `count` customers take in a Chinese
     restaurant of concentration c. A lower one keeps each table with that probability.
     """
-    if count > 16 and count < 4 * RARE * concentration:
+    if 8 < count < concentration / 2:
         tables = count - _shared_tables(count, concentration, rng)
         return tables if share == 1 else rng.binomial(tables, share)
 
@@ -41,14 +41,13 @@ def count_tables(count: int, concentration: float, share: float, rng: Generator)
 
 @step
 def _shared_tables(count: int, concentration: float, rng: Generator) -> int:
-    """Customers who join a table, with chances k / (c + k): the same skipping, from the top down."""
-    joined, k = 0, count - 1
-    while k > 0:
-        bound = k / (concentration + k)
-        k -= int(rng.standard_exponential() * _mean_skip(bound))
-        if k > 0:
-            joined += rng.random() * bound * (concentration + k) < k
-        k -= 1
+    """Customers who join a table, with chances k / (c + k): skip by the highest, then thin."""
+    bound = count / (concentration + count)
+    joined, mean_skip = 0, _mean_skip(bound)
+    k = int(rng.standard_exponential() * mean_skip)
+    while k < count:
+        joined += rng.random() * bound * (concentration + k) < k
+        k += 1 + int(rng.standard_exponential() * mean_skip)
     return joined
 
 

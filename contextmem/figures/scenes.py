@@ -61,7 +61,7 @@ def _scene(subject: Subject, settings: Settings) -> tuple[Scene, Frames]:
         "distance": np.minimum(distances * LEVELS + 0.5, 2**15 - 1).astype(np.int16),
         "colours": frames.colours,
         "ellipses": current_ellipses(run, frames),
-        "contexts": np.array([run.n_contexts(trial) for trial in frames.trials]),
+        "contexts": run.contexts_so_far()[frames.trials - 1],
         "agreement": frames.agreement,
         "cosine": running_mean(cosines(subject, recalled))[frames.trials - 1],
         "clouds": _clouds(settings),
@@ -80,24 +80,28 @@ def _clouds(settings: Settings) -> list[dict[str, Any]]:
     return [blend._asdict() for blend in cloud_blends(settings.rho)]
 
 
-def _as_changes(triangles: NDArray[np.int8], count: int) -> NDArray[np.int8]:
-    """Each frame minus the one before: mostly zeros, which deflate to almost nothing."""
+def _as_changes(triangles: NDArray[np.int8], count: int) -> dict[str, NDArray[Any]]:
+    """The few cells that differ from the frame before: the gap to each, and by how much."""
     changes, start = triangles.copy(), 0
     for frame in range(1, count):
         size = frame * (frame - 1) // 2
         changes[start + size : start + 2 * size] -= triangles[start : start + size]
         start += size
-    return changes
+    cells = np.flatnonzero(changes != 0)
+    return {"gaps": np.diff(cells, prepend=0).astype(np.int32), "amounts": changes[cells]}
 
 
 def _pack(layout: str, scenes: list[Scene], **extra: Any) -> bytes:
     """Deflated: the length of a JSON header, the header, and the arrays that it points into."""
-    arrays = bytearray()
+    parts: list[Any] = []
+    size = 0
 
     def pointer(array: NDArray[Any]) -> dict[str, Any]:
-        array = array.astype(np.float32) if array.dtype == np.float64 else array
-        start = len(arrays)
-        arrays.extend(array.tobytes() + bytes(-array.nbytes % 4))
+        nonlocal size
+        array = np.ascontiguousarray(array, np.float32 if array.dtype == np.float64 else None)
+        start, padding = size, bytes(-array.nbytes % 4)
+        parts.extend([array.ravel().data, padding])
+        size += array.nbytes + len(padding)
         return {"dtype": array.dtype.name, "start": start, "length": array.size}
 
     colours = {
@@ -111,4 +115,6 @@ def _pack(layout: str, scenes: list[Scene], **extra: Any) -> bytes:
     content = {"layout": layout, "scenes": scenes, "palette": colours, **scales, **extra}
     header = json.dumps(content, default=pointer).encode()
     header += b" " * (-len(header) % 4)
-    return zlib.compress(len(header).to_bytes(4, "little") + header + arrays, level=1)
+    packer = zlib.compressobj(level=1)
+    parts = [len(header).to_bytes(4, "little"), header, *parts]
+    return b"".join([*map(packer.compress, parts), packer.flush()])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from contextmem.core import checks
-from contextmem.core.arrays import Floats, Ints
+from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.repetitions import Seed, generator
 from contextmem.spatial import readouts
 from contextmem.spatial.chen_liu import chen_liu
@@ -62,8 +62,11 @@ class Run:
 
     def n_contexts(self, trial: int | None = None) -> float:
         """E[number of contexts | dots up to `trial`]."""
-        particles = self.history.particles[self._trial(trial)]
-        return float(np.einsum("i,i", particles["weight"], particles["n_contexts"]))
+        return float(_mean_contexts(self.history.particles[self._trial(trial)]))
+
+    def contexts_so_far(self) -> Floats:
+        """(trials,): `n_contexts` after each trial."""
+        return _mean_contexts(self.history.particles[1:])
 
     def change_probability(self) -> Floats:
         """(trials,): P(this dot's context is not the last dot's | dots up to this one)."""
@@ -85,6 +88,10 @@ class Run:
 
     def _trial(self, trial: int | None) -> int:
         return len(self.dots) if trial is None else checks.whole("trial", trial, 1, len(self.dots))
+
+
+def _mean_contexts(particles: Records) -> Floats:
+    return np.einsum("...i,...i", particles["weight"], particles["n_contexts"])
 
 
 def run_filter(

@@ -11,7 +11,7 @@ from contextmem.data.subject import describe, what_is_missing
 from contextmem.figures.group_plots import landscape_map
 from contextmem.spatial.settings import ALPHA_STEPS, PAPER, RHO_STEPS
 from contextmem.ui import charts, player, subjects
-from contextmem.ui.controls import Choice, sidebar
+from contextmem.ui.controls import Choice
 from contextmem.ui.dot_controls import ALPHA, DOTS, RHO
 from contextmem.ui.presets import PRESETS
 from contextmem.ui.text import note
@@ -33,7 +33,7 @@ DOTS_B = DOTS.with_suffix("_b", PRESETS["Splitter"].settings)
 def show_landscape(top_row: DeltaGenerator) -> None:
     with top_row:
         measure = MEASURE.show_as_buttons(label_visibility="collapsed")
-    with sidebar():
+    with st.sidebar:
         subject = subjects.choose_subject()
         scope = SCOPE.show_as_buttons(label_visibility="collapsed", width="stretch")
         DOTS.show()
@@ -67,7 +67,7 @@ def _load_clicked_cell() -> None:
 
 def show_pair(top_row: DeltaGenerator) -> None:
     top_row.menu_button("Try a pair", list(MATCHES), key="match", on_click=_load_match)
-    with sidebar():
+    with st.sidebar:
         tab_a, tab_b = st.tabs(["Setting A", "Setting B"])
         with tab_a:
             a = subjects.choose_subject()

@@ -1,7 +1,6 @@
 """Controls. One declaration gives each its widget, its default and its place in the link."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -102,14 +101,6 @@ class Choice(Control[str]):
     def _choice_arguments(self) -> dict[str, Any]:
         choices = {"options": list(self.options), "format_func": self.options.__getitem__}
         return choices | self.widget_arguments()
-
-
-@contextmanager
-def sidebar() -> Iterator[None]:
-    """The page's controls. The link is updated as soon as they are drawn, before any long work."""
-    with st.sidebar:
-        yield
-    link.publish()
 
 
 def _number_between(text: str, low: float, high: float, whole: bool) -> float:

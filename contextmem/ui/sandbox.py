@@ -10,7 +10,6 @@ from contextmem.core import checks
 from contextmem.core.arrays import Floats
 from contextmem.data.subject import dots_only
 from contextmem.ui import player
-from contextmem.ui.controls import sidebar
 from contextmem.ui.dot_controls import LEARN
 
 MAX_DOTS = 250
@@ -37,7 +36,7 @@ def _take_clicks() -> None:
 
 
 def sandbox() -> None:
-    with sidebar():
+    with st.sidebar:
         st.caption("Click in dots, or start from:")
         with st.container(horizontal=True, gap="xsmall"):
             for name, dots in STARTERS.items():

@@ -14,7 +14,7 @@ from contextmem.spatial.chen_liu import RESAMPLE_ABOVE
 from contextmem.spatial.run import Run
 from contextmem.spatial.settings import Settings
 from contextmem.ui.charts import chart
-from contextmem.ui.controls import Choice, Slider, sidebar
+from contextmem.ui.controls import Choice, Slider
 from contextmem.ui.dot_controls import LEARN
 from contextmem.ui.sandbox import sandbox
 from contextmem.ui.work import compute_one
@@ -40,7 +40,7 @@ class Step(NamedTuple):
 
 
 def _settings(*sliders: Slider) -> Settings:
-    with sidebar():
+    with st.sidebar:
         for slider in sliders:
             slider.show()
     return LEARN.value
@@ -58,7 +58,7 @@ def _task() -> None:
 
 def _prior() -> None:
     _settings(LEARN.alpha, LEARN.rho)
-    with sidebar():
+    with st.sidebar:
         LEARN.seed.show()
     draws = compute_one(partial(lessons.prior_draws, LEARN.value))
     chart(lesson_plots.prior_strips(draws), "prior")

@@ -17,6 +17,7 @@ from cachetools import LRUCache
 
 from contextmem.core.compiled import is_compiling
 from contextmem.core.repetitions import CORES, run_all, supervised
+from contextmem.ui import link
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -84,6 +85,7 @@ def _watched(message: str, job: Callable[[], Result], workers: ThreadPoolExecuto
         now = time.monotonic()
         if now - started > QUIET_SECONDS and now - shown_at > 0.15:
             compiling = "Compiling the model. This happens once, and takes a few seconds"
+            link.publish()  # The address should not have to wait for long work.
             slot.progress(share, f"{compiling if is_compiling() else message}…")
             shown_at = now
 

@@ -94,9 +94,12 @@ class Player {
     };
     for (const panel of this.panels) panel.size = [panel.canvas.clientWidth, panel.canvas.clientHeight];
     for (const panel of this.panels) {
-      [panel.canvas.width, panel.canvas.height] = panel.size.map((size) => Math.round(size * devicePixelRatio));
-      const context = panel.canvas.getContext("2d");
-      context.scale(devicePixelRatio, devicePixelRatio);
+      const { canvas } = panel;
+      const [width, height] = panel.size.map((size) => Math.round(size * devicePixelRatio));
+      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+      const context = canvas.getContext("2d");
+      context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+      context.clearRect(0, 0, width, height);
       this.drawPanel(panel, context);
     }
     this.root.dataset.trial = view.trial;
