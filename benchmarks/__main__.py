@@ -1,4 +1,4 @@
-"""`python -m benchmarks [explore] [library] [command] [pages]` prints Markdown tables. Linux only."""
+"""`python -m benchmarks [explore] [library] [command] [pages]` prints Markdown tables."""
 
 import sys
 import tempfile

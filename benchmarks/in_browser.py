@@ -89,7 +89,8 @@ def visiting(browser, url):
     )
     page.wait_for_selector("[data-test-script-state=notRunning]")
     page.wait_for_function(
-        "document.querySelectorAll('.stPlotlyChart').length === document.querySelectorAll('.cartesianlayer').length"
+        "document.querySelectorAll('.stPlotlyChart').length === "
+        "document.querySelectorAll('.cartesianlayer').length"
     )
     seconds = time.perf_counter() - start
     page.wait_for_timeout(500)

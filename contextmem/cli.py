@@ -71,7 +71,7 @@ def _parser() -> argparse.ArgumentParser:
         _add_reading_options(reader)
     for spatial, kind in ((run, {"type": float}), (sweep, {"type": _numbers, "nargs": "+"})):
         _add_model_options(spatial, **kind)
-        spatial.add_argument("--sigma-x", help="memory noise", **kind)  # type: ignore[arg-type]
+        spatial.add_argument("--sigma-x", help="memory noise", **kind)
         spatial.add_argument("--method", choices=["chen-liu", "fearnhead"])
     sweep.add_argument("--repetitions", type=int, help="default: 10")
     reproduce.add_argument("--html", metavar="FILE", help="also write a report with every figure")

@@ -49,7 +49,8 @@ def remove_own() -> None:
 st.title("Your data")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     files = st.file_uploader(
-        "CSV, TSV or Excel: one file, or one for each person. Only you can see them, until you close or reload this tab.",
+        "CSV, TSV or Excel: one file, or one for each person. Only you can see them, until you "
+        "close or reload this tab.",
         FILE_TYPES,
         accept_multiple_files=True,
         key=f"files{st.session_state.setdefault('uploads', 0)}",

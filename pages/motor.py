@@ -41,7 +41,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 st.write(paradigm.story)
 if paradigm.parameters == CUED_PARAMETERS:
     st.caption(
-        "These settings are one participant's of 24, chosen because they show both effects. People differ."
+        "These settings are one participant's of 24, chosen because they show both effects. "
+        "People differ."
     )
 effect = st.container()
 

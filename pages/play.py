@@ -38,7 +38,8 @@ if record:
     chart(figure, "reveal")
     verdict = {1: "above chance", 0: "too uncertain to tell from chance", -1: "below chance"}
     st.write(
-        f"The model's fit to you is **{fit:.2f}**, which is {verdict[fit.sign]}. The paper found about 0.11. "
+        f"The model's fit to you is **{fit:.2f}**, which is {verdict[fit.sign]}. The paper found "
+        "about 0.11. "
         f"One person's {len(player.studied)} dots can show very little: even the paper's eight "
         "people, with 200 dots each, could not separate the model from these baselines."
     )

@@ -22,7 +22,8 @@ who = describe(group)
 
 st.title("Open questions")
 st.caption(
-    f"Answered from {who}. Brackets are 95% intervals over subjects, with no correction for asking several questions."
+    f"Answered from {who}. Brackets are 95% intervals over subjects, with no correction for "
+    "asking several questions."
 )
 note(what_is_missing(group))
 

@@ -1,4 +1,4 @@
-"""The spatial model by brute force, sharing no code with the filter: every path, SciPy densities."""
+"""The spatial model by brute force, sharing no code with the filter: every path, by SciPy."""
 
 from collections import defaultdict
 from functools import cache

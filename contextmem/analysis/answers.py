@@ -28,12 +28,13 @@ def on_learning(learned: Learned) -> str:
         return f"α {ALPHA_STEPS[cell[1]]:g}, ρ {RHO_STEPS[cell[0]]:g}"
 
     ranges = "α {:g} to {:g}, ρ {:g} to {:g}".format(*learned.credible(1), *learned.credible(0))
-    dots = f"The dots alone point to **{setting(learned.from_dots)}** (95% of the posterior: {ranges})."
+    dots = f"The dots alone point to **{setting(learned.from_dots)}** (95% of belief: {ranges})."
     if learned.from_recall is None:
         return f"{dots} There are no responses to compare that with."
     cost = verdict(learned.recall_cost, "the fitted one is better", "the learned one is better")
     return (
-        f"{dots} Recall is fitted best by **{setting(learned.from_recall)}**, on one seed. On a held-out "
+        f"{dots} Recall is fitted best by **{setting(learned.from_recall)}**, on one seed. On a "
+        "held-out "
         f"subject's recall, the fitted setting against the learned one: {cost}."
     )
 
@@ -70,9 +71,11 @@ def on_recall(standings: dict[str, Standing]) -> str:
 
 def on_recovery(recovery: Recovery) -> str:
     return (
-        f"Each account was made true in {EXPERIMENTS} simulated experiments of {GROUP_SIZE} subjects, "
+        f"Each account was made true in {EXPERIMENTS} simulated experiments of {GROUP_SIZE} "
+        "subjects, "
         f"with a fit about as weak as people's ({recovery.true_fit:.2f}). It scored highest in "
         f"**{np.diag(recovery.wins).mean():.0%}** of them, and was clearly ahead of both others in "
-        f"**{recovery.clear_wins.mean():.0%}**. Simulated subjects are all alike, so people will be "
+        f"**{recovery.clear_wins.mean():.0%}**. Simulated subjects are all alike, so people will "
+        "be "
         "harder still to tell apart."
     )

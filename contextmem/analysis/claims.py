@@ -8,6 +8,7 @@ import pandas as pd
 
 from contextmem.analysis.replication import Replication, centred_within_horizon
 from contextmem.analysis.statistics import (
+    Estimate,
     bootstrap_correlation,
     bootstrap_mean,
     correlation,
@@ -19,7 +20,8 @@ from contextmem.spatial.settings import PAPER
 PAPER_SETTING = (PAPER.alpha, PAPER.rho)
 TOLERANCE = 0.015  # Two published decimals, plus Monte Carlo error.
 METHOD = (
-    "Brackets are 95% intervals: bootstrapped for the fit and for r, as in the paper, and Student's "
+    "Brackets are 95% intervals: bootstrapped for the fit and for r, as in the paper, and "
+    "Student's "
     "t for paired differences. The paper tested r with a mixed model; here it is a one-sample "
     "t-test of each subject's own Fisher-transformed r."
 )
@@ -119,7 +121,7 @@ def _prediction_claims(distances: pd.DataFrame) -> Iterator[Claim]:
     ]
     fisher = np.arctanh(np.clip(each, -0.999999, 0.999999))
     p, mean = t_test(fisher), t_mean(fisher)
-    typical = mean._make(np.tanh(mean))
+    typical = Estimate(*np.tanh(mean))
     ours = "too few subjects" if np.isnan(p) else f"r {typical:.2f}, p = {p:.2g} (t-test)"
     agrees = _if_known(mean.sign > 0, p)
     yield Claim("That holds across subjects", "p = 0.014 (mixed model)", ours, agrees)

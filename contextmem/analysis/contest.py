@@ -30,7 +30,7 @@ class Standing(NamedTuple):
 
 
 def held_out(scores: Floats) -> tuple[Floats, np.ndarray]:
-    """From (subjects, candidates): each subject's score under the others' best, and which it was."""
+    """From (subjects, candidates): each one's score under the others' best, and which that was."""
     known = np.nan_to_num(scores)
     choice = (known.sum(axis=0) - known).argmax(axis=1)
     if scores.shape[1] > 1 and np.isfinite(scores).any(axis=1).sum() < 2:

@@ -50,7 +50,8 @@ def run_frames(run: Run, blocks: Ints) -> Frames:
     row_of = np.full(len(run.dots) + 1, -1)
     row_of[trials] = np.arange(count)
     # One evenly spread set of random numbers for all frames: a cloud moves only when belief does.
-    uniform = (0.5 + np.outer(np.arange(CLOUD_SIZE), 1.22074408 ** -np.arange(1.0, 4))) % 1
+    strides = 1.22074408 ** -np.arange(1.0, 4)  # Roberts's low-discrepancy sequence.
+    uniform: Floats = np.mod(0.5 + np.outer(np.arange(CLOUD_SIZE), strides), 1, dtype=np.float64)
     _fill(frames, run.history, run.grill.alpha, blocks, row_of, readouts.sampling_noise(uniform))
     return frames
 

@@ -29,7 +29,7 @@ class Landscape(NamedTuple):
     def rivals_of_the_peak(self) -> np.ndarray:
         """The cells within two standard errors of the highest, which luck could reorder."""
         peak = np.unravel_index(self.mean.argmax(), self.mean.shape)
-        # Four seeds estimate one cell's SD poorly, so the peak is never trusted below the typical SD.
+        # Four seeds estimate one cell's SD poorly, so the typical SD is a floor.
         noise = max(self.seed_sd[peak], np.median(self.seed_sd))
         return self.mean[peak] - self.mean <= 2 * noise * np.sqrt(2 / REPETITIONS)
 

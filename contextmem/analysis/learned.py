@@ -42,7 +42,7 @@ class Learned(NamedTuple):
 
     @property
     def recall_cost(self) -> Estimate:
-        """How much better the others' best-fitting setting fits each subject than the learned one."""
+        """How much better the others' best setting fits a subject than their own learned one."""
         fitted, _ = held_out(self.cosines.reshape(len(self.cosines), -1))
         return t_mean(fitted - (self.final * self.cosines).sum(axis=(1, 2)))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from contextmem.core.arrays import Floats, Ints
+from contextmem.core.arrays import Floats, Ints, Record
 from contextmem.core.repetitions import generator, spawn
 from contextmem.data.design import Block, session
 from contextmem.spatial import prior, readouts
@@ -98,7 +98,7 @@ class Choices(NamedTuple):
 def choices_at(run: Run, trial: int) -> Choices:
     """For the most probable story of the dots before `trial`."""
     place = readouts.best_particle(run.history, trial - 1)
-    latest, held = run.history.particles[trial - 1, place], {}
+    latest, held = run.history.particles[trial - 1, place], dict[int, Record]()
     for earlier in range(trial - 1, 0, -1):
         particle = run.history.particles[earlier, place]
         held.setdefault(int(particle.label), particle)

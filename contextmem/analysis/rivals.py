@@ -43,7 +43,7 @@ def change_point(subject: Subject, seed: Seed) -> Candidates:
 
 
 def drifting_context(subject: Subject, _seed: Seed) -> Candidates:
-    """One context whose centre takes a random walk. Only its step, relative to the scatter, matters."""
+    """One context whose centre takes a random walk. The drift is its step over the scatter."""
     dots, trust = subject.studied, 0.5
     return {
         f"drift {ratio:g}": dots + trust * (_kalman_centres(dots, ratio**2) - dots)

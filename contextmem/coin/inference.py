@@ -83,7 +83,7 @@ def predict_states(slots: Records, n_contexts: int, model: Model) -> None:
 
 @step
 def weigh_feedback(slots: Records, feedback: float, model: Model) -> tuple[float, float]:
-    """Set the responsibilities. p(feedback | this particle) is returned as (a, b), for a * exp(b)."""
+    """Set the responsibilities, and return (a, b) where p(feedback | particle) = a * exp(b)."""
     best = -math.inf
     for slot in slots:
         error = feedback - slot.state - slot.bias

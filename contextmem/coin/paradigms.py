@@ -79,7 +79,8 @@ PARADIGMS = {
     "evoked-recovery": Paradigm(
         "Evoked recovery",
         "Just two trials of the first force bring its memory back at once, and strongly. In COIN "
-        "those trials are evidence that the old context has returned, so nothing need be relearned.",
+        "those trials are evidence that the old context has returned, so nothing need be "
+        "relearned.",
         {
             "Evoked": _phases(*_LEARN_THEN_REVERSE, (2, CHANNEL), (2, 1), (146, CHANNEL)),
             "Spontaneous": _SPONTANEOUS,

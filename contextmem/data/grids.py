@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 MAX_BYTES = 20 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20
@@ -43,12 +43,10 @@ def read_grids(file: File) -> list[Grid]:
 
 
 def _text_grid(file: File) -> Grid:
-    encodings = ["utf_8", "utf_16", "cp1252"]
-    decoded = charset_normalizer.from_bytes(
-        file.content, cp_isolation=encodings, threshold=1
-    ).best()
-    text = str(decoded or "")
-    if decoded is None or "\0" in text:
+    text = (
+        UnicodeDammit(file.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    )
+    if "\0" in text:
         raise ValueError(f"{file.name} is not a CSV, TSV or Excel (.xlsx) file")
 
     delimiter = max("\t;,|", key=lambda delimiter: _fit(text[:100_000], delimiter))
@@ -81,7 +79,7 @@ def _sheets(file: File) -> list[Grid]:
                 limit = MAX_UNPACKED_BYTES // 2**20
                 raise TooLarge(f"{file.name} unpacks to more than the limit of {limit} MB")
         book = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True)
-        grids = []
+        grids: list[Grid] = []
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some programs record the wrong size.
             rows = (["" if cell is None else str(cell) for cell in row] for row in sheet.values)

@@ -118,7 +118,8 @@ def assemble(tables: Sequence[Table], layout: Layout, published: Iterable[Table]
             )
     if not subjects:
         raise ValueError(
-            f"no studied dots in {some_of(table.source for table in tables) or 'an empty list of files'}"
+            "no studied dots in "
+            f"{some_of(table.source for table in tables) or 'an empty list of files'}"
         )
     return Loaded(subjects, notes)
 
@@ -192,10 +193,10 @@ def _with_predictions(table: Table, subject: Subject, part: _Part, notes: list[s
     notes += table.left_out(
         list(part.row[asked & ~known]), "of predictions after a trial that is not there"
     )
-    after = np.searchsorted(subject.trials, part.trial[known]) + 1
-    added = after, part.horizon[known].astype(np.int64), part.response[known]
-    after, horizon, position = map(np.concatenate, zip(subject.predictions, added, strict=True))
-    order = np.lexsort((horizon, after))
+    earlier = subject.predictions
+    after = np.r_[earlier.after, np.searchsorted(subject.trials, part.trial[known]) + 1]
+    horizon = np.r_[earlier.horizon, part.horizon[known].astype(np.int64)]
+    position, order = np.r_[earlier.position, part.response[known]], np.lexsort((horizon, after))
     return replace(subject, predictions=Predictions(after[order], horizon[order], position[order]))
 
 

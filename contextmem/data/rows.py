@@ -52,7 +52,8 @@ def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     rows = rows[np.where(is_prediction, has_response, has_dot)]
     if rows.empty:
         raise ValueError(
-            f"{table.source} has no row with numbers in {columns[axes[0]]!r} and {columns[axes[1]]!r}"
+            f"{table.source} has no row with numbers in {columns[axes[0]]!r} and "
+            f"{columns[axes[1]]!r}"
         )
     _check_values(table, rows, columns, axes)
     blocks = table.text(columns["block"]) if "block" in columns else pd.Series("", rows.index)

@@ -74,7 +74,7 @@ def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rh
     """Each cell prints its mean and seed-to-seed SD. Its last trace takes the clicks."""
     figure, (mean, sd) = Figure(585, [f"{MEASURES[measure]} for {who}"]), landscape
     digits = {"cosine": 3, "agreement": 2, "contexts": 1, "log_evidence": 0}[measure]
-    # Evidence falls by hundreds toward the edges, which would wash out the differences near the peak.
+    # Evidence falls by hundreds toward the edges, which would wash out the peak.
     lowest = np.quantile(mean, 0.25) if measure == "log_evidence" else mean.min()
     ramp = [[0, faded(MODEL, 0.03)], [1, faded(MODEL, 0.75)]]
     shades = {"zmin": lowest, "zmax": mean.max(), "colorscale": ramp, "xgap": 2, "ygap": 2}
@@ -103,7 +103,7 @@ def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rh
         for value, noise in zip(mean.flat, sd.flat, strict=True)
     ]
     settings = [f"Load α {ALPHA_STEPS[column]:g}, ρ {RHO_STEPS[row]:g}" for column, row in cells]
-    targets = dots(cells, "rgba(0,0,0,0)", symbol="square", size=38)
+    targets = dots(cells.astype(float), "rgba(0,0,0,0)", symbol="square", size=38)
     words = {"mode": "markers+text", "text": texts, "textfont": {"size": 13}, "hovertext": settings}
     figure.add(targets | words | {"hoverinfo": "text", "unselected": {"marker": {"opacity": 1}}})
     fixed = {"fixedrange": True}

@@ -25,9 +25,8 @@ def leaning(sigma_x: float) -> Figure:
         Figure(HEIGHT + 20, ["One simulated context, close up", "How far recall leans"]),
         lessons.lean(sigma_x),
     )
-    blur = line(
-        *_outline(*lean.dots[-1], sigma_x, sigma_x, 0), NEUTRAL, "Blur of the memory", width=1
-    )
+    x, y = lean.dots[-1]
+    blur = line(*_outline(x, y, sigma_x, sigma_x, 0), NEUTRAL, "Blur of the memory", width=1)
     figure.add(
         blur | {"fill": "toself", "fillcolor": faded(NEUTRAL, 0.18)},
         line(*_outline(*lean.outline), MODEL, "The context", width=1.5, dash="dash"),
@@ -39,17 +38,26 @@ def leaning(sigma_x: float) -> Figure:
     noises = np.geomspace(0.01, 1, 25)
     curve = line(noises, [lessons.lean(noise).share for noise in noises], MODEL)
     figure.add(curve, dots(np.array([[sigma_x, lean.share]]), MODEL, size=14), panel=1)
-    x = {"title": "Memory noise σx", "type": "log", "tickvals": [0.01, 0.03, 0.1, 0.3, 1]}
+    noise_axis = {"title": "Memory noise σx", "type": "log", "tickvals": [0.01, 0.03, 0.1, 0.3, 1]}
     figure.axes(
-        1, x, {"title": "Of the way to the centre", "tickformat": ".0%", "range": [-0.04, 1.04]}
+        1,
+        noise_axis,
+        {"title": "Of the way to the centre", "tickformat": ".0%", "range": [-0.04, 1.04]},
     )
     return figure
 
 
 def _strips(figure: Figure, panel: int, labels: Ints, rows: str) -> None:
     ramp = [[index / (len(CONTEXTS) - 1), colour] for index, colour in enumerate(CONTEXTS)]
-    shades = {"colorscale": ramp, "zmin": 0, "zmax": len(CONTEXTS) - 1, "x0": 1, "y0": 1, "ygap": 3}
-    hover = {
+    shades: Part = {
+        "colorscale": ramp,
+        "zmin": 0,
+        "zmax": len(CONTEXTS) - 1,
+        "x0": 1,
+        "y0": 1,
+        "ygap": 3,
+    }
+    hover: Part = {
         "customdata": labels + 1,
         "hovertemplate": "Trial %{x}: context %{customdata}<extra></extra>",
     }

@@ -22,7 +22,7 @@ TWO_RATE = "Two-rate model"
 
 
 def _trials(outcome: Outcome) -> Floats:
-    return np.arange(len(outcome.two_rate)) + 1.0
+    return np.arange(1.0, len(outcome.two_rate) + 1)
 
 
 def _curve(x: Floats, runs: Floats, colour: str, name: str | None) -> list[Part]:
@@ -63,7 +63,7 @@ def _overlay(
     windows: Mapping[str, tuple[Outcome, int]], length: int, sign: int, axis: str, two_rate: bool
 ) -> Figure:
     """Stretches of `length` trials, each from its own start, laid over one another."""
-    figure, x, count = Figure(HEIGHT, TITLE), np.arange(length) + 1.0, len(windows)
+    figure, x, count = Figure(HEIGHT, TITLE), np.arange(1.0, length + 1), len(windows)
     colours = (
         [SECOND, MODEL]
         if count == 2

@@ -31,7 +31,8 @@ def plates(subject: Subject, replication: Replication, seed: int) -> list[Plate]
         ),
         Plate(
             "2. Inferred contexts",
-            "Outlines are the true blocks. Blue away from the diagonal is a return to an old context.",
+            "Outlines are the true blocks. Blue away from the diagonal is a return to an old "
+            "context.",
             dot_plots.similarity_and_distance(subject, run),
         ),
         Plate(

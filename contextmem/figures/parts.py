@@ -58,7 +58,7 @@ class Figure:
             down = [max(1 - (row + 1) * tall + row_gap, 0), 1 - row * tall]
             self.axes(panel, {"domain": across, "anchor": y}, {"domain": down, "anchor": x})
             if title:
-                place = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0.5, "y": 1}
+                place: Part = {"xref": f"{x} domain", "yref": f"{y} domain", "x": 0.5, "y": 1}
                 self.label(f"<b>{as_text(title)}</b>", yanchor="bottom", yshift=2, **place)
 
     @staticmethod

@@ -11,7 +11,7 @@ from contextmem.analysis.rivals import PAPERS_MODEL, RIVALS
 from contextmem.analysis.statistics import t_mean
 from contextmem.figures.group_plots import ALPHA_AXIS, RHO_AXIS
 from contextmem.figures.palette import MODEL, NEUTRAL, PEOPLE, SECOND, faded
-from contextmem.figures.parts import Figure, dots, forest, heatmap, line, whiskers
+from contextmem.figures.parts import Figure, Part, dots, forest, heatmap, line, whiskers
 
 
 def learning(learned: Learned, who: str) -> Figure:
@@ -86,7 +86,7 @@ def confusion(recovery: Recovery) -> Figure:
         Figure(270, ["Share of simulated experiments won"], legend=False),
         [rival.name for rival, _ in TRUTHS],
     )
-    shares = {
+    shares: Part = {
         "x": names,
         "y": names,
         "zmin": 0,

@@ -1,9 +1,9 @@
 """A context: a 2-D Gaussian whose mean and covariance are learned from its dots.
 
-Under the Normal-inverse-Wishart prior a context needs only its number of dots, its centre (x, y) and its
-scatter matrix Lambda (xx, xy, yy). Most particles hold the same few contexts, so each distinct one
-is stored once, in a pool. Adding a dot leaves the old entry alone and appends a child: a context's
-dots are the `trial` fields along its chain of parents.
+Under the Normal-inverse-Wishart prior a context needs only its number of dots, its centre (x, y)
+and its scatter matrix Lambda (xx, xy, yy). Most particles hold the same few contexts, so each
+distinct one is stored once, in a pool. Adding a dot leaves the old entry alone and appends a child:
+a context's dots are the `trial` fields along its chain of parents.
 """
 
 import math

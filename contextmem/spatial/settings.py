@@ -21,7 +21,7 @@ class Settings(NamedTuple):
     method: str = "chen-liu"
 
     def for_filter(self) -> tuple[float, float, int, int, str]:
-        """The arguments of `run_filter` after the dots. Memory noise plays no part in clustering."""
+        """The arguments of `run_filter` after the dots. Memory noise is not among them."""
         return self.alpha, self.rho, self.n_particles, self.seed, self.method
 
     def __str__(self) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from contextmem.figures.parts import PLOTLY_CONFIG, Figure
+from contextmem.figures.parts import PLOTLY_CONFIG, Figure, Part
 
 FORMATS = ("PNG", "SVG")
 
@@ -25,7 +25,7 @@ def choose_format() -> None:
 def chart(figure: Figure, key: str, **options: Any) -> Any:
     file_format = st.session_state.get("figure_format", FORMATS[0]).lower()
     saving = {"format": file_format, "filename": key, "scale": 3 if file_format == "png" else 1}
-    layout = figure.layout | {"template": {"layout": {}}}
+    layout: Part = figure.layout | {"template": {"layout": {}}}
     drawn = go.Figure({"data": figure.data, "layout": layout}, _validate=False)
     config = PLOTLY_CONFIG | {"toImageButtonOptions": saving}
     return st.plotly_chart(drawn, config=config, key=key, height=figure.layout["height"], **options)

@@ -54,7 +54,8 @@ def show_landscape(top_row: DeltaGenerator) -> None:
         charts.chart(figure, "landscape", on_select=_load_clicked_cell, selection_mode="points")
         method = " Evidence always uses Fearnhead's filter." * (measure == "log_evidence")
         note(
-            f"Mean ± SD over {landscape.REPETITIONS} seeds. Click a cell to load its setting.{method}"
+            f"Mean ± SD over {landscape.REPETITIONS} seeds. Click a cell to load its "
+            f"setting.{method}"
         )
     note(what_is_missing(group))
 

@@ -68,8 +68,9 @@ class Count(Control[int]):
         return int(_number_between(text, self.low, self.high, whole=True))
 
     def show(self) -> int:
-        limits = {"min_value": self.low, "max_value": self.high}
-        st.number_input(value=self.value, **(limits | self.widget_arguments()))
+        st.number_input(
+            min_value=self.low, max_value=self.high, value=self.value, **self.widget_arguments()
+        )
         return self.value
 
 

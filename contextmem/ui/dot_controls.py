@@ -1,7 +1,8 @@
 """The controls of the spatial model, the same on every page."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -66,8 +67,8 @@ class DotControls(NamedTuple):
 
     def with_suffix(self, suffix: str, defaults: Settings) -> "DotControls":
         """A second set of the same controls, with values of its own."""
-        pairs = zip(self, defaults, strict=True)
-        return self._make(replace(c, key=c.key + suffix, default=value) for c, value in pairs)  # type: ignore[type-var]
+        pairs: Iterable[tuple[Any, Any]] = zip(self, defaults, strict=True)
+        return DotControls(*(replace(c, key=c.key + suffix, default=value) for c, value in pairs))
 
     def show(self) -> None:
         for slider in (self.alpha, self.rho, self.sigma_x, self.particles):

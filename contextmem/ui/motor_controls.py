@@ -23,21 +23,45 @@ from contextmem.ui.text import refuse
 _NOISES = (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.2)
 _CONCENTRATIONS = (0.001, 0.01, 0.1, 1.0, 3.0, 30.0, 100.0, 1e3, 1e4, 1e5, 1e7)
 _PRIOR_SDS = (0.00001, 0.0001, 0.003, 0.01, 0.1)
+_NOVELTY = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0)
+# Parameter -> label, help and steps.
 _MAIN = {
-    "rho": ("Stickiness (COIN's ρ)", "The prior tendency of a context to repeat. Unlike the dot model, COIN also learns this from experience.", (0.0, 0.1, 0.4, 0.5, 0.7, 0.9, 0.99)),
-    "gamma": ("New-context concentration γ", "How readily a new context appears: the job that α does in the dot model.", (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0)),
-    "alpha": ("Transition concentration (COIN's α)", "How slowly experience overrides the overall frequencies of contexts. It does not create contexts.", _CONCENTRATIONS),
-    "mu_a": ("Retention", "The share of a memory that is expected to survive each trial.", (0.5, 0.6, 0.7, 0.8, 0.9, 0.97, 0.99)),
-    "sigma_q": ("Process noise", "How far a context's force is thought to wander each trial.", _NOISES),
+    "rho": (
+        "Stickiness (COIN's ρ)",
+        "The prior tendency of a context to repeat. Unlike the dot model, "
+        "COIN also learns this from experience.",
+        (0.0, 0.1, 0.4, 0.5, 0.7, 0.9, 0.99),
+    ),
+    "gamma": (
+        "New-context concentration γ",
+        "How readily a new context appears: the job that α does in the dot model.",
+        _NOVELTY,
+    ),
+    "alpha": (
+        "Transition concentration (COIN's α)",
+        "How slowly experience overrides the overall frequencies of contexts. "
+        "It does not create contexts.",
+        _CONCENTRATIONS,
+    ),
+    "mu_a": (
+        "Retention",
+        "The share of a memory that is expected to survive each trial.",
+        (0.5, 0.6, 0.7, 0.8, 0.9, 0.97, 0.99),
+    ),
+    "sigma_q": (
+        "Process noise",
+        "How far a context's force is thought to wander each trial.",
+        _NOISES,
+    ),
     "sigma_s": ("Sensory noise", "Noise in sensing the error.", _NOISES),
     "sigma_m": ("Motor noise", "Noise in the movement.", _NOISES),
-}  # fmt: skip
+}
 _FOLDED = {
     "sigma_a": ("Retention prior SD", None, _PRIOR_SDS),
     "sigma_d": ("Drift prior SD", None, _PRIOR_SDS),
     "sigma_b": ("Bias prior SD", "Used in explicit and implicit learning.", _PRIOR_SDS),
     "alpha_e": ("Cue concentration", None, _CONCENTRATIONS),
-    "gamma_e": ("New-cue concentration", None, _MAIN["gamma"][2]),
+    "gamma_e": ("New-cue concentration", None, _NOVELTY),
     "max_contexts": ("Most contexts", None, (1, 2, 3, 5, 10, 20)),
 }
 RUNS = Slider("runs", "Runs", 20, "Simulated people to average.", (2, 5, 10, 20, 50))

@@ -1,7 +1,7 @@
 """The subjects a visitor can see: the server's, and their own, which nobody else can."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -24,7 +24,8 @@ def _served(path: str | None, fetched: tuple[Path, ...]) -> tuple[dict[str, Subj
     """Subjects with the default source first, and any trouble in reading them."""
     subjects: dict[str, Subject] = {}
     trouble = ""
-    for source in filter(None, (path, fetched, SAMPLE_DATA)):
+    sources: list[str | Sequence[Path] | None] = [path, fetched, [SAMPLE_DATA]]
+    for source in filter(None, sources):
         try:
             loaded = read_paths(
                 source, named_layout() if source == path else None

@@ -138,7 +138,8 @@ STEPS = {
         "α and ρ",
         "What the model expects before any data",
         "With probability **ρ** the context sticks. Otherwise one is drawn: a familiar one, the "
-        "more likely the more it has been drawn, or a new one, the more likely the higher **α** is.",
+        "more likely the more it has been drawn, or a new one, the more likely the higher **α** "
+        "is.",
         _prior,
         Question(
             "Which gives more colours, on average?",
@@ -179,7 +180,8 @@ STEPS = {
         "The matrix",
         "Stories average into the similarity matrix",
         "In one story, two dots either share a context (filled) or do not. Average the stories by "
-        "their weights, and each cell becomes a probability: in-between shades are where they disagree.",
+        "their weights, and each cell becomes a probability: in-between shades are where they "
+        "disagree.",
         _similarity,
         Question(
             "With a single particle, the matrix has…",

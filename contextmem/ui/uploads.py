@@ -117,7 +117,8 @@ def _proposed_circle(files: list[File], layout: Layout) -> Circle | None:
 def _ask_for_circle(layout: Layout, proposal: Circle | None, key: str) -> Layout:
     if proposal:
         st.caption(
-            "As they stand, these dots do not fit a circle of radius 1. This circle is a guess from their range: correct it if you know the real one."
+            "As they stand, these dots do not fit a circle of radius 1. This circle is a guess "
+            "from their range: correct it if you know the real one."
         )
     x, y, radius = proposal or (0.0, 0.0, 1.0)
     cells, polar = st.columns(4, vertical_alignment="bottom"), layout.angles is not None

@@ -19,8 +19,20 @@ function drawCircle(pen, labelled) {
   }
   if (labelled) {
     const faint = { stroke: theme.text, alpha: 0.1 };
-    pen.line([[x0 - radius, y0], [x0 + radius, y0]], faint);
-    pen.line([[x0, y0 - radius], [x0, y0 + radius]], faint);
+    pen.line(
+      [
+        [x0 - radius, y0],
+        [x0 + radius, y0],
+      ],
+      faint,
+    );
+    pen.line(
+      [
+        [x0, y0 - radius],
+        [x0, y0 + radius],
+      ],
+      faint,
+    );
   }
   return {
     radius,
@@ -32,7 +44,8 @@ function drawCircle(pen, labelled) {
 
 function dotColour(scene, index, { show, frame, choices }) {
   const { contexts, neutral } = show.palette;
-  if (choices.colour === "context") return contexts[scene.colours[frame * scene.blocks.length + index]];
+  if (choices.colour === "context")
+    return contexts[scene.colours[frame * scene.blocks.length + index]];
   return scene.blocks[index] ? contexts[(scene.blocks[index] - 1) % contexts.length] : neutral;
 }
 
@@ -87,7 +100,13 @@ export function drawCloseUp(pen, scene, view) {
   pen.clipped(left, 1, side, side, () => drawTrials(pen, { place, radius }, scene, view, 4, 1));
   pen.rect(left, 1, side, side, { stroke: pen.theme.text, alpha: 0.3 });
   const [x, y] = [left + 0.6 * pen.em, side - 0.8 * pen.em];
-  pen.line([[x, y], [x + 0.1 * radius, y]], { stroke: pen.theme.text, width: 2, alpha: 0.7 });
+  pen.line(
+    [
+      [x, y],
+      [x + 0.1 * radius, y],
+    ],
+    { stroke: pen.theme.text, width: 2, alpha: 0.7 },
+  );
   pen.text("0.1", x + 0.1 * radius + 0.3 * pen.em, y, { align: "left" });
 }
 
@@ -108,7 +127,13 @@ export function drawCloud(pen, scene, { horizon, n_here: nHere }, { show, frame,
       const [after, asked, ...guess] = scene.predictions.subarray(row, row + 4);
       if (after !== trial || asked !== horizon) continue;
       const [[x, y], reach] = [circle.place(guess), 3.4 * size];
-      const diamond = [[x, y - reach], [x + reach, y], [x, y + reach], [x - reach, y], [x, y - reach]];
+      const diamond = [
+        [x, y - reach],
+        [x + reach, y],
+        [x, y + reach],
+        [x - reach, y],
+        [x, y - reach],
+      ];
       pen.line(diamond, { fill: show.palette.people, stroke: background });
     }
   });

@@ -46,7 +46,9 @@ class Game {
   }
 
   start(length) {
-    const id = [...crypto.getRandomValues(new Uint8Array(3))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+    const id = [...crypto.getRandomValues(new Uint8Array(3))]
+      .map((byte) => byte.toString(16).padStart(2, "0"))
+      .join("");
     this.record = { format: this.setup.format, id, steps: this.setup.plans[length], answers: [] };
     this.save();
     this.play();
@@ -67,10 +69,13 @@ class Game {
     const status = element("div", { class: "cm-status" });
     while (!this.finished) {
       const step = steps[answers.length];
-      if (answers.length === practice) await this.pause("That was the practice.", "Start the real game");
-      if (!trials.garden.isConnected) this.root.replaceChildren(trials.prompt, trials.garden, trials.choices, status);
+      if (answers.length === practice)
+        await this.pause("That was the practice.", "Start the real game");
+      if (!trials.garden.isConnected)
+        this.root.replaceChildren(trials.prompt, trials.garden, trials.choices, status);
       const count = step.practice ? "Practice" : `Mole ${step.trial} of ${steps.at(-1).trial}`;
-      status.textContent = count + (this.unsaved ? " · This browser is not saving the game: do not reload." : "");
+      status.textContent =
+        count + (this.unsaved ? " · This browser is not saving the game: do not reload." : "");
       const answer = await trials.run(step);
       if (!this.root.isConnected) return;
       answers.push(answer);
@@ -87,22 +92,41 @@ class Game {
   showMenu() {
     const { record } = this;
     if (this.finished) {
-      const again = () => this.discard("Start again? Download this game first if you want to keep it.");
-      const bar = element("div", { class: "cm-done" }, element("h2", {}, "The reveal"), element("button", { onclick: again }, "Play again"));
+      const again = () =>
+        this.discard("Start again? Download this game first if you want to keep it.");
+      const bar = element(
+        "div",
+        { class: "cm-done" },
+        element("h2", {}, "The reveal"),
+        element("button", { onclick: again }, "Play again"),
+      );
       this.root.replaceChildren(bar);
     } else if (record) {
       const restart = () => this.discard("Throw this game away?");
       const progress = `You have done ${record.answers.length} of its ${record.steps.length} steps.`;
-      this.screen("Your game is saved", [progress], ["Continue", () => this.play()], ["Start over", restart]);
+      this.screen(
+        "Your game is saved",
+        [progress],
+        ["Continue", () => this.play()],
+        ["Start over", restart],
+      );
     } else {
       const rules = [
         "A mole shows in the garden for one second.",
         "A checkerboard hides it. Say whether the marked square was black (B) or white (W).",
         "Click where the mole was. Now and then, predict where one will be.",
       ];
-      const lengths = [["Classroom game · 3 minutes", "short"], ["Full experiment · 200 moles", "full"]];
-      this.screen("Catch the mole", rules, ...lengths.map(([label, length]) => [label, () => this.start(length)]));
-      const practice = "Three practice moles come first. No name is asked, and nothing is written to the server's disk.";
+      const lengths = [
+        ["Classroom game · 3 minutes", "short"],
+        ["Full experiment · 200 moles", "full"],
+      ];
+      this.screen(
+        "Catch the mole",
+        rules,
+        ...lengths.map(([label, length]) => [label, () => this.start(length)]),
+      );
+      const practice =
+        "Three practice moles come first. No name is asked, and nothing is written to the server's disk.";
       this.root.append(element("p", { class: "cm-status" }, practice));
     }
   }
@@ -110,9 +134,17 @@ class Game {
   screen(title, lines, ...actions) {
     const buttons = actions.map(([label, onclick]) => element("button", { onclick }, label));
     this.root.replaceChildren(
-      element("div", { class: "cm-garden cm-emblem" }, element("div", { class: "cm-mole", style: "left: 66%; top: 36%" })),
+      element(
+        "div",
+        { class: "cm-garden cm-emblem" },
+        element("div", { class: "cm-mole", style: "left: 66%; top: 36%" }),
+      ),
       element("h2", {}, title),
-      element(lines.length > 1 ? "ol" : "div", {}, ...lines.map((line) => element(lines.length > 1 ? "li" : "p", {}, line))),
+      element(
+        lines.length > 1 ? "ol" : "div",
+        {},
+        ...lines.map((line) => element(lines.length > 1 ? "li" : "p", {}, line)),
+      ),
       element("div", { class: "cm-choices cm-actions" }, ...buttons),
     );
     buttons[0].focus();

@@ -57,7 +57,14 @@ export function drawMatrix(pen, matrix, scene, { show, frame, trial, hover }) {
   }
   if (hover) {
     const [x, y] = [left + (hover.column + 0.5) * cell, top + (hover.row + 0.5) * cell];
-    pen.line([[left, y], [x, y], [x, top + side]], { stroke: theme.text, alpha: 0.6, dash: [3, 3] });
+    pen.line(
+      [
+        [left, y],
+        [x, y],
+        [x, top + side],
+      ],
+      { stroke: theme.text, alpha: 0.6, dash: [3, 3] },
+    );
   }
 
   pen.rect(left, top, side, side, { stroke: theme.text, alpha: 0.3 });
@@ -102,7 +109,13 @@ function drawScale(pen, { ink, range: [low, high], name }, levels, x, top, heigh
   const ramp = pen.context.createLinearGradient(0, top + height, 0, top);
   for (let stop = 0; stop <= 20; stop++) {
     const [colour, opacity] = ink((low + ((high - low) * stop) / 20) * levels);
-    ramp.addColorStop(stop / 20, colour + Math.round(255 * opacity).toString(16).padStart(2, "0"));
+    ramp.addColorStop(
+      stop / 20,
+      colour +
+        Math.round(255 * opacity)
+          .toString(16)
+          .padStart(2, "0"),
+    );
   }
   pen.rect(x, top, 0.6 * em, height, { fill: ramp });
   pen.rect(x, top, 0.6 * em, height, { stroke: pen.theme.text, alpha: 0.3 });

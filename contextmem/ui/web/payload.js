@@ -28,7 +28,8 @@ function toFrames({ gaps, amounts }, count) {
   for (let frame = 0, end = 0, change = 0, cell = gaps[0]; frame < count; frame++) {
     const triangle = cells.subarray(end, (end += (frame * (frame + 1)) / 2));
     triangle.set(frames.at(-1) ?? []);
-    for (; change < gaps.length && cell < end; cell += gaps[++change] ?? 0) cells[cell] += amounts[change];
+    for (; change < gaps.length && cell < end; cell += gaps[++change] ?? 0)
+      cells[cell] += amounts[change];
     frames.push(triangle);
   }
   return frames;

@@ -47,8 +47,21 @@ export class Pen {
     const head = Math.min(2.4 * width + 3, length) / length;
     const [dx, dy] = [(x1 - x0) * head, (y1 - y0) * head];
     const [x, y] = [x1 - dx, y1 - dy];
-    this.line([[x0, y0], [x, y]], { stroke: colour, width, alpha });
-    this.line([[x1, y1], [x - dy / 2, y + dx / 2], [x + dy / 2, y - dx / 2]], { fill: colour, alpha });
+    this.line(
+      [
+        [x0, y0],
+        [x, y],
+      ],
+      { stroke: colour, width, alpha },
+    );
+    this.line(
+      [
+        [x1, y1],
+        [x - dy / 2, y + dx / 2],
+        [x + dy / 2, y - dx / 2],
+      ],
+      { fill: colour, alpha },
+    );
   }
 
   text(words, x, y, { align = "center", turned = false, colour = this.theme.text } = {}) {

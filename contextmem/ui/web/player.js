@@ -22,7 +22,10 @@ class Player {
       if (!this.root.isConnected) return document.removeEventListener("keydown", onKey);
       // Other controls keep their keys; the player's own buttons keep only the space bar.
       const control = event.target.closest("input, select, textarea, button, a, summary, [role]");
-      const ours = !control || (this.root.contains(control) && !control.matches(event.key === " " ? "button, select" : "select"));
+      const ours =
+        !control ||
+        (this.root.contains(control) &&
+          !control.matches(event.key === " " ? "button, select" : "select"));
       const plain = !(event.altKey || event.ctrlKey || event.metaKey);
       if (ours && plain && this.playhead.press(event)) event.preventDefault();
     };
@@ -41,12 +44,15 @@ class Player {
     }
     this.playhead.load(show.scenes[0].trials);
     this.draw();
-    this.root.dataset.settings = show.scenes.map((scene) => `${scene.name}: ${scene.settings}`).join(" | ");
+    this.root.dataset.settings = show.scenes
+      .map((scene) => `${scene.name}: ${scene.settings}`)
+      .join(" | ");
   }
 
   get view() {
     const { frame, trial } = this.playhead;
-    const hover = this.hover && Math.max(this.hover.row, this.hover.column) <= frame ? this.hover : null;
+    const hover =
+      this.hover && Math.max(this.hover.row, this.hover.column) <= frame ? this.hover : null;
     return { show: this.show, choices: this.choices, frame, trial, hover };
   }
 
@@ -92,11 +98,13 @@ class Player {
       font: style.fontFamily,
       size: 0.88 * parseFloat(style.fontSize),
     };
-    for (const panel of this.panels) panel.size = [panel.canvas.clientWidth, panel.canvas.clientHeight];
+    for (const panel of this.panels)
+      panel.size = [panel.canvas.clientWidth, panel.canvas.clientHeight];
     for (const panel of this.panels) {
       const { canvas } = panel;
       const [width, height] = panel.size.map((size) => Math.round(size * devicePixelRatio));
-      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+      if (canvas.width !== width || canvas.height !== height)
+        Object.assign(canvas, { width, height });
       const context = canvas.getContext("2d");
       context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
       context.clearRect(0, 0, width, height);

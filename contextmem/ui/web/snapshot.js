@@ -11,7 +11,14 @@ function drawPoster(player, canvas, width) {
   if (canvas.width !== width) Object.assign(canvas, { width, height });
   const context = canvas.getContext("2d");
   const moveTo = ({ left, top }) =>
-    context.setTransform(scale, 0, 0, scale, (left - box.left + MARGIN) * scale, (top - box.top + MARGIN) * scale);
+    context.setTransform(
+      scale,
+      0,
+      0,
+      scale,
+      (left - box.left + MARGIN) * scale,
+      (top - box.top + MARGIN) * scale,
+    );
 
   context.resetTransform();
   context.fillStyle = player.theme.background;

@@ -6,8 +6,18 @@ import { buildTransport } from "./transport.js";
 
 const FIGURES = [
   ["contexts", "contexts found", 1, "The number of contexts so far, averaged over particles."],
-  ["agreement", "match to blocks", 2, "Adjusted Rand index of the colours against the true blocks: 1 is perfect, 0 is chance."],
-  ["cosine", "fit to the person", 2, "Mean cosine between the model's and the person's recall arrows so far: 0 is chance."],
+  [
+    "agreement",
+    "match to blocks",
+    2,
+    "Adjusted Rand index of the colours against the true blocks: 1 is perfect, 0 is chance.",
+  ],
+  [
+    "cosine",
+    "fit to the person",
+    2,
+    "Mean cosine between the model's and the person's recall arrows so far: 0 is chance.",
+  ],
 ];
 const RAISED = { 1: "¹", 5: "⁵", 10: "¹⁰" };
 
@@ -16,7 +26,8 @@ export class Stage {
   constructor(player) {
     this.player = player;
     const { layout } = player.show;
-    const scenes = layout === "pair" ? [0, 1].flatMap((index) => this.half(index)) : this.whole(layout);
+    const scenes =
+      layout === "pair" ? [0, 1].flatMap((index) => this.half(index)) : this.whole(layout);
     const difference = layout === "pair" ? [this.difference()] : [];
     player.root.append(...scenes, ...difference, this.transport());
   }
@@ -26,7 +37,10 @@ export class Stage {
     const matrices = this.toggle("matrix", { similarity: "Same context?", distance: "Distance" });
     const colours = this.toggle("colour", { context: "Inferred contexts", block: "True blocks" });
     const matrixNote = this.live(({ choices, show }) => {
-      const lead = choices.matrix === "distance" ? "Strong cells are dots that lie close." : "Blue pairs of dots share a context.";
+      const lead =
+        choices.matrix === "distance"
+          ? "Strong cells are dots that lie close."
+          : "Blue pairs of dots share a context.";
       return `${lead}${show.scenes[0].blocks?.some(Boolean) ? " Squares are the true blocks." : ""}`;
     });
     return [
@@ -38,7 +52,10 @@ export class Stage {
         "clouds",
         element("div", { class: "cm-row" }, ...[0, 1, 2].map((index) => this.cloud(0, index))),
         this.caption(
-          this.key("model", "●"), "model's predictions ", this.key("text", "○"), "last dot ",
+          this.key("model", "●"),
+          "model's predictions ",
+          this.key("text", "○"),
+          "last dot ",
           ...(sandbox ? [] : [this.key("people", "◆"), "person's, when asked"]),
         ),
       ),
@@ -54,26 +71,55 @@ export class Stage {
   half(index) {
     const side = "ab"[index];
     const row = [this.matrix(index), this.arena(index), this.cloud(index, 1)];
-    return [this.header(index, `header-${side}`, FIGURES), this.area(side, element("div", { class: "cm-row" }, ...row))];
+    return [
+      this.header(index, `header-${side}`, FIGURES),
+      this.area(side, element("div", { class: "cm-row" }, ...row)),
+    ];
   }
 
   difference() {
-    const key = [this.key("model", "■"), "A joins these dots more ", this.key("second", "■"), "B does"];
-    return this.area("difference", this.title("Where they disagree"), this.matrix(0, "difference"), this.caption(...key));
+    const key = [
+      this.key("model", "■"),
+      "A joins these dots more ",
+      this.key("second", "■"),
+      "B does",
+    ];
+    return this.area(
+      "difference",
+      this.title("Where they disagree"),
+      this.matrix(0, "difference"),
+      this.caption(...key),
+    );
   }
 
   header(index, name, figures) {
     const scene = (view) => view.show.scenes[index];
     const side = name === "header" ? "" : `${"AB"[index]} · `;
-    const heading = element("div", { class: "cm-name" },
-      element("b", {}, this.live((view) => side + scene(view).name)),
-      element("span", {}, this.live((view) => scene(view).settings ?? "")));
+    const heading = element(
+      "div",
+      { class: "cm-name" },
+      element(
+        "b",
+        {},
+        this.live((view) => side + scene(view).name),
+      ),
+      element(
+        "span",
+        {},
+        this.live((view) => scene(view).settings ?? ""),
+      ),
+    );
     const numbers = figures.map(([field, label, digits, title]) => {
       const value = this.live((view) => {
         const number = scene(view)[field]?.[view.frame];
         return Number.isFinite(number) ? number.toFixed(digits).replace("-", "−") : "–";
       });
-      return element("div", { class: `cm-figure cm-${field}`, title }, element("b", {}, value), element("span", {}, label));
+      return element(
+        "div",
+        { class: `cm-figure cm-${field}`, title },
+        element("b", {}, value),
+        element("span", {}, label),
+      );
     });
     const area = this.area(name, heading, ...numbers);
     area.classList.add("cm-heading");
@@ -82,7 +128,8 @@ export class Stage {
 
   matrix(index, fixedKind) {
     const { player } = this;
-    const matrixIn = (view) => matrixOf(fixedKind ?? view.choices.matrix, view.show.scenes[index], view);
+    const matrixIn = (view) =>
+      matrixOf(fixedKind ?? view.choices.matrix, view.show.scenes[index], view);
     return this.canvas(
       `${fixedKind ?? "Similarity"} matrix`,
       (pen, view) => drawMatrix(pen, matrixIn(view), view.show.scenes[index], view),
@@ -101,7 +148,11 @@ export class Stage {
   arena(index) {
     const click = (point) => this.player.addDot(point);
     const events = this.player.show.layout === "sandbox" ? { click } : {};
-    return this.canvas("Arena", (pen, view) => drawArena(pen, view.show.scenes[index], view), events);
+    return this.canvas(
+      "Arena",
+      (pen, view) => drawArena(pen, view.show.scenes[index], view),
+      events,
+    );
   }
 
   cloud(index, which) {
@@ -111,7 +162,12 @@ export class Stage {
     const title = this.title(`+${horizon} `, element("span", {}, weight));
     title.title = `Where the dot ${horizon} ahead may fall. ρ${RAISED[horizon]} is the chance of sticking all the way.`;
     const draw = (pen, view) => drawCloud(pen, view.show.scenes[index], cloud(view), view);
-    return element("div", { class: "cm-cloud" }, title, this.canvas(`Prediction +${horizon}`, draw));
+    return element(
+      "div",
+      { class: "cm-cloud" },
+      title,
+      this.canvas(`Prediction +${horizon}`, draw),
+    );
   }
 
   transport() {
@@ -119,18 +175,37 @@ export class Stage {
     const { buttons, scrubber, refresh } = buildTransport(player);
     player.refreshers.push(refresh);
     const scrub = (trial, event) => event.buttons === 1 && player.playhead.seekTrial(trial);
-    const timeline = this.canvas("Timeline", drawTimeline, { pointerdown: scrub, pointermove: scrub });
-    const note = this.live(({ show: { scenes: [{ trials, blocks }] } }) => {
-      const gap = trials[1] - trials[0];
-      const bands = blocks?.some(Boolean) ? " Bands: true blocks." : "";
-      return `Bars: probability that the context just changed.${bands}${gap > 1 ? ` Frames and matrix show 1 trial in ${gap}.` : ""}`;
+    const timeline = this.canvas("Timeline", drawTimeline, {
+      pointerdown: scrub,
+      pointermove: scrub,
     });
-    return this.area("transport", buttons, element("div", { class: "cm-track" }, scrubber, timeline, this.caption(note)));
+    const note = this.live(
+      ({
+        show: {
+          scenes: [{ trials, blocks }],
+        },
+      }) => {
+        const gap = trials[1] - trials[0];
+        const bands = blocks?.some(Boolean) ? " Bands: true blocks." : "";
+        return `Bars: probability that the context just changed.${bands}${gap > 1 ? ` Frames and matrix show 1 trial in ${gap}.` : ""}`;
+      },
+    );
+    return this.area(
+      "transport",
+      buttons,
+      element("div", { class: "cm-track" }, scrubber, timeline, this.caption(note)),
+    );
   }
 
   legend() {
-    const entries = [["people", "→", "person"], ["model", "→", "model"], ["model", "◌", "current context"]];
-    const lines = entries.map(([colour, mark, words]) => element("span", {}, this.key(colour, mark), `${words} `));
+    const entries = [
+      ["people", "→", "person"],
+      ["model", "→", "model"],
+      ["model", "◌", "current context"],
+    ];
+    const lines = entries.map(([colour, mark, words]) =>
+      element("span", {}, this.key(colour, mark), `${words} `),
+    );
     return this.caption(...lines);
   }
 
@@ -170,7 +245,11 @@ export class Stage {
   }
 
   area(name, ...children) {
-    return element("div", { class: `cm-area cm-${name}`, style: `grid-area: ${name}` }, ...children);
+    return element(
+      "div",
+      { class: `cm-area cm-${name}`, style: `grid-area: ${name}` },
+      ...children,
+    );
   }
 
   title(...words) {

@@ -28,11 +28,28 @@ export function drawTimeline(pen, { show, trial, choices }) {
       const style = { fill: row ? second : model, alpha: at <= trial ? 1 : 0.2 };
       if (rise > 0.2) pen.rect(x(at) - bar / 2, top + height - rise, bar, rise, style);
     }
-    pen.line([[x(0), top + height], [x(last + 1), top + height]], { stroke: theme.text, alpha: 0.3 });
+    pen.line(
+      [
+        [x(0), top + height],
+        [x(last + 1), top + height],
+      ],
+      { stroke: theme.text, alpha: 0.3 },
+    );
     if (show.scenes.length > 1) pen.text("AB"[row], 0.5 * em, top + height / 2);
-    else [1, 0].forEach((value, end) => pen.text(value, 0.5 * em, top + 0.4 * em + end * (height - 0.7 * em)));
+    else
+      [1, 0].forEach((value, end) =>
+        pen.text(value, 0.5 * em, top + 0.4 * em + end * (height - 0.7 * em)),
+      );
   });
-  for (const tick of trialTicks(last, width / (5 * em))) pen.text(tick, x(tick), pen.height - 0.6 * em);
-  if (trial) pen.line([[x(trial), 0], [x(trial), pen.height - 1.4 * em]], { stroke: theme.text, width: 1.5 });
+  for (const tick of trialTicks(last, width / (5 * em)))
+    pen.text(tick, x(tick), pen.height - 0.6 * em);
+  if (trial)
+    pen.line(
+      [
+        [x(trial), 0],
+        [x(trial), pen.height - 1.4 * em],
+      ],
+      { stroke: theme.text, width: 1.5 },
+    );
   return (at) => 1 + (at - left) / step;
 }

@@ -7,12 +7,20 @@ const SPEEDS = [2, 5, 15, 60];
 export function buildTransport(player) {
   const { playhead } = player;
   const button = (name, title, onclick, text = "") =>
-    element("button", { class: `cm-control cm-${name}`, title, "aria-label": title, onclick }, text);
+    element(
+      "button",
+      { class: `cm-control cm-${name}`, title, "aria-label": title, onclick },
+      text,
+    );
 
   const play = button("play", "Play (space)", () => playhead.toggle());
   const speed = element(
     "select",
-    { class: "cm-control", "aria-label": "Speed", onchange: () => (playhead.framesPerSecond = +speed.value) },
+    {
+      class: "cm-control",
+      "aria-label": "Speed",
+      onchange: () => (playhead.framesPerSecond = +speed.value),
+    },
     ...SPEEDS.map((value) => element("option", { value }, `${value}/s`)),
   );
   speed.value = playhead.framesPerSecond;

@@ -31,12 +31,17 @@ export class Trials {
   }
 
   marker(kind, x, y, text = "") {
-    return element("div", { class: kind, style: `left: ${50 + 50 * x}%; top: ${50 - 50 * y}%` }, text);
+    return element(
+      "div",
+      { class: kind, style: `left: ${50 + 50 * x}%; top: ${50 - 50 * y}%` },
+      text,
+    );
   }
 
   async run(step) {
     if (step.horizon) {
-      const which = step.horizon === 1 ? "the next mole" : `the mole ${step.horizon} turns from now`;
+      const which =
+        step.horizon === 1 ? "the next mole" : `the mole ${step.horizon} turns from now`;
       this.show("blank", `Predict: where will ${which} be?`);
       await hold(BLANK_MS); // Or a double click on the last answer would answer this too.
       this.garden.dataset.phase = "predict";
@@ -56,10 +61,19 @@ export class Trials {
     this.show("mask", "Remember the squares", element("div", { class: "cm-board", style }));
     await hold(MASK_MS);
     const [x, y] = square.map((index) => (2 * index + 1) / this.board - 1);
-    this.show("question", "Was the square at the ✕ black or white?", this.marker("cm-cross", x, -y, "✕"));
+    this.show(
+      "question",
+      "Was the square at the ✕ black or white?",
+      this.marker("cm-cross", x, -y, "✕"),
+    );
     const listening = new AbortController();
     const answer = await new Promise((resolve) => {
-      const choice = (label, value) => element("button", { class: `cm-${label.toLowerCase()}`, onclick: () => resolve(value) }, label);
+      const choice = (label, value) =>
+        element(
+          "button",
+          { class: `cm-${label.toLowerCase()}`, onclick: () => resolve(value) },
+          label,
+        );
       this.choices.append(choice("Black", true), choice("White", false));
       const onKey = ({ key }) => key in SQUARE_KEYS && resolve(SQUARE_KEYS[key]);
       document.addEventListener("keydown", onKey, { signal: listening.signal });

@@ -1,0 +1,43 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+from contextmem.cli import main
+from contextmem.data.simulation import SAMPLE_SETTINGS
+from tests.conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
+    (tmp_path / "pixels.csv").write_text("who,px,py\nann,960,140\nann,1000,540\n")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for code in blocks(page, "python"):
+        exec(code, names)
+    for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
+        if re.match("contextmem (run|sweep|reproduce|coin) ", line):
+            main(shlex.split(line, comments=True)[1:])
+    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists()
+
+
+def test_ci_runs_the_readmes_test_command():
+    command = next(block for block in blocks(PAGES[0], "sh") if "pytest" in block)
+    assert command in (ROOT / ".ci" / "run").read_text()
+
+
+def test_the_sample_datas_parameters_are_the_ones_listed():
+    listed = (ROOT / "sample_data" / "README.md").read_text(encoding="utf-8")
+    for number, (alpha, rho, sigma_x, *_) in enumerate(SAMPLE_SETTINGS, 1):
+        assert f"| simulated-{number} | {alpha:g} | {rho:g} | {sigma_x:g} |" in listed
