@@ -152,7 +152,8 @@ class Game {
 }
 
 export default function render({ parentElement, data, setStateValue }) {
-  const game = (parentElement.game ??= new Game(data));
+  parentElement.game ??= new Game(data);
+  const { game } = parentElement;
   if (!game.root.isConnected) parentElement.append(game.root);
   Object.assign(game, { setup: data, send: setStateValue });
   game.deliver();

@@ -26,7 +26,8 @@ function toFrames({ gaps, amounts }, count) {
   const cells = new Int8Array(((count + 1) * count * (count - 1)) / 6);
   const frames = [];
   for (let frame = 0, end = 0, change = 0, cell = gaps[0]; frame < count; frame++) {
-    const triangle = cells.subarray(end, (end += (frame * (frame + 1)) / 2));
+    const triangle = cells.subarray(end, end + (frame * (frame + 1)) / 2);
+    end += triangle.length;
     triangle.set(frames.at(-1) ?? []);
     for (; change < gaps.length && cell < end; cell += gaps[++change] ?? 0)
       cells[cell] += amounts[change];

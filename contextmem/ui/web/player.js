@@ -120,7 +120,8 @@ class Player {
 
 /** Streamlit calls this again on every change of data or theme, so the player lives outside it. */
 export default function render({ parentElement, data, setStateValue }) {
-  const player = (parentElement.player ??= new Player());
+  parentElement.player ??= new Player();
+  const { player } = parentElement;
   if (!player.root.isConnected) parentElement.append(player.root);
   player.send = setStateValue;
   player.load(data);

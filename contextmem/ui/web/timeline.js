@@ -36,10 +36,10 @@ export function drawTimeline(pen, { show, trial, choices }) {
       { stroke: theme.text, alpha: 0.3 },
     );
     if (show.scenes.length > 1) pen.text("AB"[row], 0.5 * em, top + height / 2);
-    else
-      [1, 0].forEach((value, end) =>
-        pen.text(value, 0.5 * em, top + 0.4 * em + end * (height - 0.7 * em)),
-      );
+    else {
+      pen.text(1, 0.5 * em, top + 0.4 * em);
+      pen.text(0, 0.5 * em, top + height - 0.3 * em);
+    }
   });
   for (const tick of trialTicks(last, width / (5 * em)))
     pen.text(tick, x(tick), pen.height - 0.6 * em);
