@@ -14,8 +14,9 @@ from tests.driving import new_page, panel, serve, settle, slider
 STOPWATCH = """(selector) => {
   const read = () => [...document.querySelectorAll(selector)].map((node) =>
     node.dataset.settings ? node.dataset.settings + node.dataset.trial : node.innerHTML).join();
-  window.timed = new Promise((done) => {
+  window.timed = new Promise((done, fail) => {
     const before = read();
+    setTimeout(() => fail(new Error("the page never changed")), 120000);
     addEventListener("pointerup", () => {
       const start = performance.now();
       const check = () => {
@@ -105,7 +106,7 @@ def change(page, control):
         settle(page)
         return time.perf_counter() - start
     selector = ".cm-player" if page.locator(".cm-player").count() else FIGURE
-    return slider_time(page, selector, control, (0.3, 0.72))
+    return slider_time(page, selector, control, (0.42, 0.88))
 
 
 def page_rows(browser, folder):
