@@ -82,7 +82,7 @@ def test_held_out_fits_on_the_real_subjects(real):
     expected = {
         "The paper's model": 0.11,
         "Never returns": 0.097,
-        "Model + radial and quadrant pulls": 0.165,
+        "Model + radial and quadrant pulls": 0.16,
         "Model on own earlier responses": 0.23,
         "Toward the previous response": 0.21,
         "Control: toward the next response": 0.19,

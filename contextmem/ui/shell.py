@@ -11,6 +11,8 @@ from contextmem.ui import link
 from contextmem.ui.assets import read_asset
 from contextmem.ui.text import refuse
 
+_importing = threading.Lock()
+
 
 def show(page: st.Page) -> None:
     st.set_page_config(f"{page.title} · contextmem", read_asset("icon.svg"), layout="wide")
@@ -19,6 +21,7 @@ def show(page: st.Page) -> None:
     with st.container(key="status"):
         st.session_state["status_slot"] = st.empty()
     link.begin()
+    _import_the_libraries()
     try:
         page.run()
     except ValueError as error:  # The library's way of saying what is wrong with an input.
@@ -26,19 +29,26 @@ def show(page: st.Page) -> None:
     link.publish()
 
 
+def _import_the_libraries() -> None:
+    """One thread at a time: two that import pandas and Numba at once can meet half-made modules."""
+    with _importing:
+        importlib.import_module("contextmem.ui.player")
+        importlib.import_module("contextmem.ui.subjects")
+
+
+def _first_picture() -> None:
+    _import_the_libraries()
+    from contextmem.core.repetitions import generator
+    from contextmem.data.design import short_session
+    from contextmem.data.subject import dots_only
+    from contextmem.figures import scenes
+    from contextmem.spatial.settings import PAPER
+
+    scenes.single(dots_only("", short_session(generator(0)).dots), PAPER)
+
+
 @asynccontextmanager
 async def warm_up(_app: object) -> AsyncIterator[None]:
     """Load the filter while the browser is still loading Streamlit."""
-
-    def first_picture() -> None:
-        from contextmem.core.repetitions import generator
-        from contextmem.data.design import full_session
-        from contextmem.data.subject import dots_only
-        from contextmem.figures import scenes
-        from contextmem.spatial.settings import PAPER
-
-        importlib.import_module("contextmem.ui.subjects")
-        scenes.single(dots_only("", full_session(generator(0)).dots), PAPER)
-
-    threading.Thread(target=first_picture, daemon=True).start()
+    threading.Thread(target=_first_picture, daemon=True).start()
     yield
