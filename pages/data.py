@@ -47,6 +47,7 @@ def remove_own() -> None:
 
 
 st.title("Your data")
+st.caption("Dot experiments go here. A reaching experiment goes on the Motor learning page.")
 with st.container(horizontal=True, vertical_alignment="bottom"):
     files = st.file_uploader(
         "CSV, TSV or Excel: one file, or one for each person. Only you can see them, until you "
@@ -87,7 +88,7 @@ else:
         for s in (subjects.own() | subjects.available()).values()
     ]
     columns = ["Subject", "Source", "Dots", "Responses", "Predictions"]
-    st.dataframe(pd.DataFrame(listing, columns=columns), hide_index=True, height=318)
+    st.dataframe(pd.DataFrame(listing, columns=columns), hide_index=True)
     with st.container(horizontal=True):
         subjects.offer_real_data()
         if subjects.own():

@@ -2,23 +2,26 @@
 
 import streamlit as st
 
+from contextmem.data.subject import what_is_missing
 from contextmem.spatial.settings import PAPER
 from contextmem.ui import player, subjects
 from contextmem.ui.dot_controls import DOTS
 from contextmem.ui.presets import choose_preset, explain_preset
+from contextmem.ui.screen import controls_area
+from contextmem.ui.text import note
 
-with st.sidebar:
+with controls_area():
     subject = subjects.choose_subject()
     DOTS.show()
     with st.container(horizontal=True, gap="xsmall"):
         choose_preset()
         st.button("Reset", on_click=DOTS.set, args=(PAPER,), help="Back to the paper's values.")
-        exports = st.popover("Export", on_change="rerun", key="exports")
+        exporting = st.button("Export")
     explain_preset()
+    note(what_is_missing([subject]))
     subjects.offer_real_data()
 
 settings = DOTS.value_for(subject)
 packed = player.play(subject, settings)
-if exports.open:
-    with exports:
-        player.offer_exports(subject, settings, packed)
+if exporting:
+    player.offer_exports(subject, settings, packed)

@@ -12,9 +12,10 @@ from contextmem.ui.dot_controls import SEED
 from contextmem.ui.motor_controls import RUNS, ParameterControls, PhaseTable
 from contextmem.ui.player import download
 from contextmem.ui.reach_upload import measured_experiment
+from contextmem.ui.screen import controls_area
 from contextmem.ui.work import compute
 
-MEASURED = Paradigm("Your own experiment", "Lay people's measured adaptation over COIN's.", {})
+MEASURED = Paradigm("Your own experiment", "Compare your participants' adaptation with COIN's.", {})
 CHOICES = PARADIGMS | {"measured": MEASURED}
 TITLES = {name: paradigm.title for name, paradigm in CHOICES.items()}
 PHENOMENON = Choice("phenomenon", "Phenomenon", "spontaneous-recovery", None, TITLES)
@@ -26,7 +27,7 @@ OVERLAY = Choice(
     {"none": "COIN alone", "two-rate": "With the two-rate model"},
 )
 
-with st.sidebar:
+with controls_area():
     name = PHENOMENON.show()
     paradigm, controls = CHOICES[name], ParameterControls(CHOICES[name].parameters)
     controls.show_main()
@@ -88,6 +89,6 @@ if conditions:
         for warning in {outcome.warning for outcome in outcomes.values()} - {""}:
             st.warning(f"{warning} Raise “Most contexts” under More.")
     charts.chart(motor_plots.inside(outcomes[shown]), "inside")
-    with st.sidebar, st.container(horizontal=True):
+    with controls_area(), st.container(horizontal=True):
         st.button("Reset", on_click=controls.reset)
         download("Results (CSV)", f"{name}.csv", lambda: as_csv(results_table(outcomes)))

@@ -11,10 +11,11 @@ from contextmem.figures.paper import plates, report
 from contextmem.ui import charts, subjects
 from contextmem.ui.dot_controls import SEED
 from contextmem.ui.player import download
+from contextmem.ui.screen import controls_area
 from contextmem.ui.text import note
 from contextmem.ui.work import compute, compute_one, run_one
 
-with st.sidebar:
+with controls_area():
     subject = subjects.choose_subject()
     seed = SEED.show()
     charts.choose_format()
@@ -40,6 +41,6 @@ for number, (title, caption, figure) in enumerate(drawn, 1):
     if figure:
         charts.chart(figure, f"figure-{number}")
 
-with st.sidebar:
+with controls_area():
     make_report = partial(report, group, subject, replication, seed)
     download("Report (HTML)", "report.html", partial(run_one, make_report))

@@ -15,7 +15,8 @@ from contextmem.ui.work import compute_one
 
 
 def take_record() -> None:
-    st.session_state["game_record"] = st.session_state["game"]["record"]
+    sent = st.session_state["game"]["record"]
+    st.session_state["game_record"] = sent if "id" in sent else None  # None: "Play again".
     st.session_state["game_seed"] = secrets.randbits(32)  # The next game gets new dots.
 
 
@@ -36,6 +37,7 @@ if record:
         "If your memory leaned on those contexts, your arrows point the same way as the model's."
     )
     chart(figure, "reveal")
+    st.caption("The grey baselines pull toward the true patch, the garden's centre, or a ring.")
     verdict = {1: "above chance", 0: "too uncertain to tell from chance", -1: "below chance"}
     st.write(
         f"The model's fit to you is **{fit:.2f}**, which is {verdict[fit.sign]}. The paper found "

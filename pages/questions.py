@@ -10,10 +10,11 @@ from contextmem.data.subject import describe, what_is_missing
 from contextmem.figures import question_plots
 from contextmem.ui import charts, subjects
 from contextmem.ui.dot_controls import SEED
+from contextmem.ui.screen import controls_area
 from contextmem.ui.text import note
 from contextmem.ui.work import compute
 
-with st.sidebar:
+with controls_area():
     group = subjects.choose_group()
     seed = SEED.show()
     charts.choose_format()

@@ -125,7 +125,7 @@ def test_bare_dots_get_what_can_be_computed(simulated, count):
     assert set(claims_table(replication)["Agrees"]) == {"cannot tell"}
     drawn = [plate.figure is not None for plate in plates(bare, replication, 0)]
     assert drawn == [True, True, True, False, True, False]
-    assert "no responses for bare; no blocks for bare; no predictions" in what_is_missing([bare])
+    assert "No responses for bare. No blocks for bare. No predictions" in what_is_missing([bare])
 
 
 def test_a_lucky_cell_is_not_shown_as_the_only_peak():

@@ -28,7 +28,7 @@ def test_pages_cope_with_a_lone_subject(simulated, name, count):
         page = open_page(name, own=[subject], subject=subject.name)
         assert not page.error
         if subject.name == "bare" and name != "explore":
-            assert "no responses for bare" in texts(page.caption)
+            assert "No responses for bare" in texts(page.caption)
 
 
 def test_a_link_sets_the_controls_even_between_steps():

@@ -38,7 +38,7 @@ class Claim(NamedTuple):
 
 
 def claims_table(replication: Replication) -> pd.DataFrame:
-    claims = [*_recall_claims(replication), *_prediction_claims(replication.distances)]
+    claims = [*_recall_claims(replication), *_prediction_claims(replication)]
     verdicts = {True: "yes", False: "no", None: "cannot tell"}
     rows = [(*claim[:3], verdicts[claim.agrees]) for claim in claims]
     return pd.DataFrame(rows, columns=["Claim", "Published", "Ours", "Agrees"])
@@ -46,6 +46,13 @@ def claims_table(replication: Replication) -> pd.DataFrame:
 
 def _if_known(verdict: object, evidence: float) -> bool | None:
     return None if np.isnan(evidence) else bool(verdict)
+
+
+def _matches(ours: Estimate, published: tuple[float, ...], within: float, same_data: bool) -> bool:
+    """The same data must give the same interval. Other data need only cover the published value."""
+    if same_data:
+        return np.allclose(ours, published, atol=within)
+    return ours.low <= published[0] <= ours.high
 
 
 def _recall_claims(replication: Replication) -> Iterator[Claim]:
@@ -69,7 +76,7 @@ def _recall_claims(replication: Replication) -> Iterator[Claim]:
     yield Claim("The best setting, up to Monte Carlo error", "α 0.01, ρ 0.9", ours, lead.sign <= 0)
 
     fit = bootstrap_mean(by_subject[PAPER_SETTING])
-    close = np.allclose(fit, (0.11, 0.05, 0.17), atol=TOLERANCE)
+    close = _matches(fit, (0.11, 0.05, 0.17), TOLERANCE, replication.is_real)
     yield Claim(
         "Its fit, over subjects", "0.11 (0.05 to 0.17)", f"{fit}", _if_known(close, fit.low)
     )
@@ -90,7 +97,8 @@ def _recall_claims(replication: Replication) -> Iterator[Claim]:
         yield Claim(claim, "not significant", f"{gain:+.3f}", _if_known(gain.sign == 0, gain.low))
 
 
-def _prediction_claims(distances: pd.DataFrame) -> Iterator[Claim]:
+def _prediction_claims(replication: Replication) -> Iterator[Claim]:
+    distances = replication.distances
     if distances.empty:
         yield Claim("The model fits predictions", "r = 0.31", "no predictions", None)
         return
@@ -110,7 +118,7 @@ def _prediction_claims(distances: pd.DataFrame) -> Iterator[Claim]:
 
     centred = centred_within_horizon(distances)
     r = bootstrap_correlation(centred["model"].to_numpy(), centred["person"].to_numpy())
-    close = np.allclose(r, (0.31, 0.25, 0.38), atol=2 * TOLERANCE)
+    close = _matches(r, (0.31, 0.25, 0.38), 2 * TOLERANCE, replication.is_real)
     claim = "Their distances correlate within a horizon"
     yield Claim(claim, "0.31 (0.25 to 0.38)", f"{r:.2f}", _if_known(close, r.value))
 

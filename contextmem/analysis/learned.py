@@ -21,7 +21,7 @@ from contextmem.spatial.settings import ALPHA_STEPS, RHO_STEPS
 class Learned(NamedTuple):
     """Each subject learns from their own dots, from a flat prior over the steps."""
 
-    trials: Ints  # Up to the shortest subject's last.
+    trials: Ints  # A subject with fewer keeps their last belief.
     over_time: Floats  # (trials, rho, alpha): the posterior, averaged over subjects
     final: Floats  # (subjects, rho, alpha): after each subject's last dot
     cosines: Floats  # (subjects, rho, alpha)
@@ -53,7 +53,7 @@ def _peak(grid: Floats) -> tuple[int, int]:
 
 
 def learn_settings(group: Sequence[Subject], seed: Seed) -> Learned:
-    trials = frame_trials(min(len(subject.studied) for subject in group))
+    trials = frame_trials(max(len(subject.studied) for subject in group))
     rows = run_all(
         [partial(_row, subject, rho, trials, seed) for subject in group for rho in RHO_STEPS]
     )
@@ -65,6 +65,7 @@ def learn_settings(group: Sequence[Subject], seed: Seed) -> Learned:
 
 def _row(subject: Subject, rho: float, trials: Ints, seed: Seed) -> Floats:
     """For each alpha: the log evidence at `trials` and at the end, then the fit to recall."""
+    trials = np.minimum(trials, len(subject.studied))
     runs = (
         run_filter(subject.studied, alpha, rho, seed=seed, method="fearnhead")
         for alpha in ALPHA_STEPS

@@ -41,7 +41,8 @@ def align_particles(population: Population, votes: Floats) -> None:
 def align_runs(responsibilities: list[Floats]) -> list[Ints]:
     """For each run's (trials, labels) array, the order of labels that best matches the others."""
     template, orders = np.zeros_like(responsibilities[0]), []
-    for run in responsibilities:
+    for shares in responsibilities:
+        run = shares / (10 + shares.cumsum(axis=0))  # A context is known best by how it began.
         _, order = linear_sum_assignment(np.einsum("ti,tj->ij", template, run), maximize=True)
         template += run[:, order]
         orders.append(order)

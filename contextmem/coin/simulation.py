@@ -117,9 +117,11 @@ def _combine(runs: list[Totals], n_particles: int, observed: np.ndarray) -> Resu
     outputs = np.stack([run.outputs for run in runs])
     orders = align_runs([run.by_context["responsibility"][observed, :-1] for run in runs])
     pairs = list(zip(runs, orders, strict=True))
-    held = sum(run.by_context["held"][:, order] for run, order in pairs)
-    # A context that appears earlier is held for longer. The novel one stays last.
-    kept = np.argsort(-np.sum(held, axis=0), kind="stable")[: np.any(held, axis=0).sum()]
+    held = np.sum([run.by_context["held"][:, order] for run, order in pairs], axis=0)
+    blamed = np.mean([run.by_context["responsibility"][:, order] for run, order in pairs], axis=0)
+    # In order of first real use, then the strays. The novel context stays last.
+    used = np.vstack([blamed > 0.25 * n_particles, np.ones(held.shape[1], bool)])
+    kept = np.lexsort((-held.sum(axis=0), used.argmax(axis=0)))[: held.any(axis=0).sum()]
 
     def aligned(field: str) -> Floats:
         return np.stack([run.by_context[field][:, [*order[kept], -1]] for run, order in pairs])

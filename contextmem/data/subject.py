@@ -81,8 +81,8 @@ def what_is_missing(subjects: Iterable[Subject]) -> str:
     for subject in subjects:
         for what in subject.missing:
             lacking.setdefault(what, []).append(subject.label)
-    parts = [f"no {what} for {some_of(names)}" for what, names in lacking.items()]
-    return f"The data has {'; '.join(parts)}. What needs them is left out." if parts else ""
+    parts = [f"No {what} for {some_of(names)}." for what, names in lacking.items()]
+    return " ".join([*parts, "Results that need them are left out."]) if parts else ""
 
 
 def some_of(items: Iterable[object], most: int = 4) -> str:

@@ -16,6 +16,12 @@ example,3,0.39,0.28,,,1,
 example,3,,,0.43,0.3,1,5
 example,4,-0.55,-0.2,-0.5,-0.24,2,
 """
+REACH_TEMPLATE = """trial,perturbation,example_1,example_2
+1,0,0.5,-1.2
+2,30,1.1,0.4
+3,30,8.9,NA
+4,channel,12.3,10.8
+"""
 
 
 def as_csv(table: pd.DataFrame) -> str:

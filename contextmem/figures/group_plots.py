@@ -104,7 +104,12 @@ def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rh
     ]
     settings = [f"Load α {ALPHA_STEPS[column]:g}, ρ {RHO_STEPS[row]:g}" for column, row in cells]
     targets = dots(cells.astype(float), "rgba(0,0,0,0)", symbol="square", size=38)
-    words = {"mode": "markers+text", "text": texts, "textfont": {"size": 13}, "hovertext": settings}
+    words = {
+        "mode": "markers+text",
+        "text": texts,
+        "textfont": {"size": 13},
+        "hovertext": [f"{load}<br>{text}" for load, text in zip(settings, texts, strict=True)],
+    }
     figure.add(targets | words | {"hoverinfo": "text", "unselected": {"marker": {"opacity": 1}}})
     fixed = {"fixedrange": True}
     x_axis = ALPHA_AXIS | fixed | {"range": [-0.55, len(ALPHA_STEPS) - 0.45]}

@@ -14,6 +14,7 @@ from contextmem.ui import charts, player, subjects
 from contextmem.ui.controls import Choice
 from contextmem.ui.dot_controls import ALPHA, DOTS, RHO
 from contextmem.ui.presets import PRESETS
+from contextmem.ui.screen import controls_area
 from contextmem.ui.text import note
 from contextmem.ui.work import compute
 
@@ -33,7 +34,7 @@ DOTS_B = DOTS.with_suffix("_b", PRESETS["Splitter"].settings)
 def show_landscape(top_row: DeltaGenerator) -> None:
     with top_row:
         measure = MEASURE.show_as_buttons(label_visibility="collapsed")
-    with st.sidebar:
+    with controls_area():
         subject = subjects.choose_subject()
         scope = SCOPE.show_as_buttons(label_visibility="collapsed", width="stretch")
         DOTS.show()
@@ -68,7 +69,7 @@ def _load_clicked_cell() -> None:
 
 def show_pair(top_row: DeltaGenerator) -> None:
     top_row.menu_button("Try a pair", list(MATCHES), key="match", on_click=_load_match)
-    with st.sidebar:
+    with controls_area():
         tab_a, tab_b = st.tabs(["Setting A", "Setting B"])
         with tab_a:
             a = subjects.choose_subject()
@@ -79,7 +80,7 @@ def show_pair(top_row: DeltaGenerator) -> None:
             b = subjects.available().get(choice.show(), a)
             DOTS_B.show()
     packed = player.play_pair((a, DOTS.value_for(a)), (b, DOTS_B.value_for(b)))
-    with st.sidebar:
+    with controls_area():
         player.offer_animation(packed, "A against B")
         if len(a.studied) != len(b.studied):
             st.caption("The subjects differ in length, so both stop where the shorter does.")

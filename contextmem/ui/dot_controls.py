@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-import streamlit as st
-
 from contextmem.data.subject import Subject
 from contextmem.spatial.settings import ALPHA_STEPS, PAPER, RHO_STEPS, Settings
 from contextmem.ui import link
 from contextmem.ui.controls import Choice, Count, Slider
+from contextmem.ui.screen import controls_area
 
 # Half the library's limit, because visitors share the server's memory.
 MAX_TRIALS_X_PARTICLES = 2_000_000
@@ -87,7 +86,9 @@ class DotControls(NamedTuple):
         """The settings, with no more particles than a subject this long can have."""
         most = MAX_TRIALS_X_PARTICLES // max(len(subject.studied), 1)
         if self.value.n_particles > most:
-            st.sidebar.caption(f"{len(subject.studied):,} trials allow {most:,} particles at most.")
+            controls_area().caption(
+                f"{len(subject.studied):,} trials allow {most:,} particles at most."
+            )
         return self.value._replace(n_particles=min(self.value.n_particles, most))
 
 

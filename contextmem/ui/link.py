@@ -15,8 +15,8 @@ def begin() -> None:
 
 
 def notify(message: str) -> None:
-    """A notice that floats over the page until it is closed."""
-    st.toast(literal(message), icon=":material/warning:", duration="infinite")
+    """A notice that floats over the page for a while."""
+    st.toast(literal(message), icon=":material/warning:", duration=20)
 
 
 def settings() -> dict[str, Any]:
@@ -31,10 +31,8 @@ def setting(key: str, default: Value, parse: Callable[[str], Value]) -> Value:
             try:
                 settings()[key] = parse(st.query_params[key])
             except ValueError as error:
-                asked, used = st.query_params[key][:40], _as_text(default) or "the default"
-                notify(
-                    f"The link's {key} “{asked}” cannot be used: {error}. Showing {used} instead."
-                )
+                asked = st.query_params[key][:30]
+                notify(f"The link's {key} “{asked}” is ignored: {error}.")
     st.session_state["in_link"][key] = _as_text(settings()[key])
     return settings()[key]
 

@@ -54,6 +54,7 @@ def offer_animation(packed: bytes, title: str) -> None:
     download("Animation (HTML)", "contextmem.html", lambda: animation_page(packed, title))
 
 
+@st.dialog("Export", width="medium")
 def offer_exports(subject: Subject, settings: Settings, packed: bytes) -> None:
     with st.container(horizontal=True):
         results = partial(trial_results, subject, settings)

@@ -11,6 +11,7 @@ from contextmem.core.arrays import Floats
 from contextmem.data.subject import dots_only
 from contextmem.ui import player
 from contextmem.ui.dot_controls import LEARN
+from contextmem.ui.screen import controls_area
 
 MAX_DOTS = 250
 NO_DOTS = np.zeros((0, 2))
@@ -36,7 +37,7 @@ def _take_clicks() -> None:
 
 
 def sandbox() -> None:
-    with st.sidebar:
+    with controls_area():
         st.caption("Click in dots, or start from:")
         with st.container(horizontal=True, gap="xsmall"):
             for name, dots in STARTERS.items():

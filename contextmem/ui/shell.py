@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
-from contextmem.ui import link
+from contextmem.ui import link, screen
 from contextmem.ui.assets import read_asset
 from contextmem.ui.text import refuse
 
@@ -20,6 +20,8 @@ def show(page: st.Page) -> None:
     # The slot always exists, so that progress never moves or remounts the page below.
     with st.container(key="status"):
         st.session_state["status_slot"] = st.empty()
+        screen.watch()
+    screen.begin()
     link.begin()
     _import_the_libraries()
     try:

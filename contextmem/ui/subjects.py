@@ -80,7 +80,7 @@ def subject_choice() -> Choice:
     first = next(iter(st.session_state["served"].values()))
     start = "4" if first.origin == "real" and "4" in subjects else first.name
     labels = {name: subject.label for name, subject in subjects.items()}
-    gone = "that data is not here (uploads and games stay with the visitor who added them)"
+    gone = "that data is not here. Add it on Data or Play"
     return Choice("subject", "Subject", start, None, labels, unknown=gone)
 
 

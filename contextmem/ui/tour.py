@@ -13,10 +13,12 @@ from contextmem.figures import lesson_plots
 from contextmem.spatial.chen_liu import RESAMPLE_ABOVE
 from contextmem.spatial.run import Run
 from contextmem.spatial.settings import Settings
+from contextmem.ui import screen
 from contextmem.ui.charts import chart
 from contextmem.ui.controls import Choice, Slider
 from contextmem.ui.dot_controls import LEARN
 from contextmem.ui.sandbox import sandbox
+from contextmem.ui.screen import controls_area
 from contextmem.ui.work import compute_one
 
 # Few enough to see each one's story.
@@ -40,7 +42,7 @@ class Step(NamedTuple):
 
 
 def _settings(*sliders: Slider) -> Settings:
-    with st.sidebar:
+    with controls_area():
         for slider in sliders:
             slider.show()
     return LEARN.value
@@ -58,7 +60,7 @@ def _task() -> None:
 
 def _prior() -> None:
     _settings(LEARN.alpha, LEARN.rho)
-    with st.sidebar:
+    with controls_area():
         LEARN.seed.show()
     draws = compute_one(partial(lessons.prior_draws, LEARN.value))
     chart(lesson_plots.prior_strips(draws), "prior")
@@ -74,10 +76,11 @@ def _trial() -> None:
     choices = lessons.choices_at(run, trial)
     chart(lesson_plots.microscope(run, trial, choices), "microscope")
     best = int(choices.posterior.argmax())
+    words = r"\frac{\text{prior} \times \text{likelihood}}{\text{its sum over all moves}} = "
     st.latex(
         rf"P(\text{{{choices.names[best]}}} \mid \text{{dot}}) = "
-        r"\frac{\text{prior} \times \text{likelihood}}{\text{the sum of that over all moves}} = "
-        rf"\frac{{{_digits(choices.prior[best])} \times {_digits(choices.likelihood[best])}}}"
+        + (words if screen.kind() != "phone" else "")
+        + rf"\frac{{{_digits(choices.prior[best])} \times {_digits(choices.likelihood[best])}}}"
         rf"{{{_digits(choices.evidence)}}} = {choices.posterior[best]:.2f}"
     )
 

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+import numpy as np
 import streamlit as st
 
 from contextmem.data.circle import Circle
@@ -42,15 +43,23 @@ ROLE_LABELS = dict(
 class Survey(NamedTuple):
     columns: list[str]
     suggested: dict[str, str]
+    angles: str | None  # A guess, if the table looks polar.
     ready: Loaded | None  # If the files need no questions.
 
 
 def choose_column(
-    label: str, columns: Sequence[str], suggested: str | None, key: str
+    label: str,
+    columns: Sequence[str],
+    suggested: str | None,
+    key: str,
+    keep: Literal["session"] | None = None,
 ) -> str | None:
     options = ["", *columns]
     index = options.index(suggested) if suggested in options else 0
-    return st.selectbox(label, options, index, lambda name: name or "None", key=key) or None
+    return (
+        st.selectbox(label, options, index, lambda name: name or "None", key, persist_state=keep)
+        or None
+    )
 
 
 def read_upload(files: list[File], key: str) -> tuple[Loaded, bool]:
@@ -72,21 +81,24 @@ def read_upload(files: list[File], key: str) -> tuple[Loaded, bool]:
 def _survey(files: list[File]) -> Survey:
     table = read_tables(files[0])[0]
     columns, suggested = list(dict.fromkeys(filter(None, table.header))), suggest_columns(table)
+    angles = None
+    if "theta" in suggested:
+        beyond_a_turn = (np.abs(table.numbers(suggested["theta"])[0]) > 7).any()
+        angles = "degrees" if beyond_a_turn else "radians"
     plainly_ours = published_layout(table) or all(role == name for role, name in suggested.items())
     try:
-        return Survey(columns, suggested, read_files(files) if plainly_ours else None)
+        return Survey(columns, suggested, angles, read_files(files) if plainly_ours else None)
     except (NeedsColumns, NeedsCircle):
-        return Survey(columns, suggested, None)
+        return Survey(columns, suggested, angles, None)
 
 
 def _ask_for_columns(survey: Survey, key: str) -> Layout:
     systems = {None: "x and y", "degrees": "Polar, degrees", "radians": "Polar, radians"}
-    guess = "degrees" if "r" in survey.suggested else None
     options = [None, *ANGLE_UNITS]
     angles = st.radio(
         "Coordinates",
         options,
-        options.index(guess),
+        options.index(survey.angles),
         systems.__getitem__,
         horizontal=True,
         key=f"system{key}",

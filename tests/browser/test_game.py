@@ -69,6 +69,11 @@ def test_a_whole_game_saves_what_was_clicked(visit, tmp_path, screen):
     page.get_by_role("button", name="Explore yourself").click()
     showing(page, player.name)
 
+    page.go_back()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Play again").click()
+    expect(page.get_by_text("can show very little")).to_be_hidden(timeout=30_000)
+
 
 def test_the_mole_and_the_mask_are_shown_as_recorded(visit):
     page = visit("play")

@@ -8,8 +8,6 @@ from tests.driving import panel, playhead, settle, showing, slider
 
 
 def navigate(page, name):
-    if not page.get_by_role("link", name=name, exact=True).is_visible():
-        page.get_by_text("For the lab").click()
     page.get_by_role("link", name=name, exact=True).click()
     settle(page)
 
@@ -78,6 +76,28 @@ def test_the_tour_can_be_walked_from_the_keyboard(visit):
         settle(page)
     expect(page).to_have_url(re.compile("step=sandbox"))
     expect(page.get_by_role("button", name="Next")).to_be_disabled()
+
+
+def test_back_leaves_the_page_however_many_settings_changed(visit):
+    page = visit("play")
+    navigate(page, "Explore")
+    for rho in ("0.8", "0.7"):
+        slider(page, "Stickiness").press("ArrowLeft")
+        expect(page).to_have_url(re.compile(f"rho={rho}"))
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("Catch the mole")).to_be_visible()
+
+
+def test_on_a_phone_panels_stack_and_controls_are_in_the_page(visit):
+    page = visit("learn?step=particles", width=390)
+    page.get_by_text("Controls").click()
+    expect(page.get_by_test_id("stMain").get_by_test_id("stSlider")).to_have_count(4)
+    settle(page)
+    widths = [area.bounding_box()["width"] for area in page.locator(".nsewdrag").all()]
+    assert len(widths) == 3
+    assert min(widths) > 250
 
 
 def test_a_preset_leads_into_its_lesson(visit):

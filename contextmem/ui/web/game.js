@@ -38,7 +38,7 @@ class Game {
   deliver() {
     const wanted = this.finished ? this.record.id : null;
     if (wanted === (this.setup.received ?? null) || !this.root.isConnected || this.retry) return;
-    this.send("record", this.finished ? { ...this.record, sent: Date.now() } : null);
+    this.send("record", { ...(this.finished && this.record), sent: Date.now() });
     this.retry = setTimeout(() => {
       this.retry = null;
       this.deliver();
@@ -103,7 +103,10 @@ class Game {
       this.root.replaceChildren(bar);
     } else if (record) {
       const restart = () => this.discard("Throw this game away?");
-      const progress = `You have done ${record.answers.length} of its ${record.steps.length} steps.`;
+      const { trial, practice } = record.steps[record.answers.length];
+      const progress = practice
+        ? "You are in the practice."
+        : `You are at mole ${trial} of ${record.steps.at(-1).trial}.`;
       this.screen(
         "Your game is saved",
         [progress],
@@ -113,7 +116,7 @@ class Game {
     } else {
       const rules = [
         "A mole shows in the garden for one second.",
-        "A checkerboard hides it. Say whether the marked square was black (B) or white (W).",
+        "A checkerboard hides it. Then a ✕ marks one square: was it black (B) or white (W)?",
         "Click where the mole was. Now and then, predict where one will be.",
       ];
       const lengths = [

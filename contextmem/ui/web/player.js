@@ -20,12 +20,14 @@ class Player {
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.drawSoon());
     const onKey = (event) => {
       if (!this.root.isConnected) return document.removeEventListener("keydown", onKey);
-      // Other controls keep their keys; the player's own buttons keep only the space bar.
+      // A control keeps the keys that it uses. Sliders have no use for the space bar.
       const control = event.target.closest("input, select, textarea, button, a, summary, [role]");
-      const ours =
-        !control ||
-        (this.root.contains(control) &&
-          !control.matches(event.key === " " ? "button, select" : "select"));
+      const inside = this.root.contains(control);
+      const free =
+        event.key === " "
+          ? control?.matches("[type=range], [role=slider]")
+          : inside && !control.matches("select");
+      const ours = !control || free;
       const plain = !(event.altKey || event.ctrlKey || event.metaKey);
       if (ours && plain && this.playhead.press(event)) event.preventDefault();
     };

@@ -35,14 +35,22 @@ function drawPoster(player, canvas, width) {
     const { fontWeight, fontSize, fontFamily, color } = getComputedStyle(node.parentElement);
     Object.assign(context, { font: `${fontWeight} ${fontSize} ${fontFamily}`, fillStyle: color });
     context.textBaseline = "middle";
+    // Of a toggle only the chosen side is drawn, as a title, so it moves to the middle.
+    const toggle = node.parentElement.closest(".cm-toggle");
+    const shift = toggle ? middleOf(toggle) - middleOf(node.parentElement) : 0;
     for (const word of node.data.matchAll(/\S+/g)) {
       range.setStart(node, word.index);
       range.setEnd(node, word.index + word[0].length);
       const place = range.getBoundingClientRect();
       moveTo(place);
-      if (place.width) context.fillText(word[0], 0, place.height / 2, place.width);
+      if (place.width) context.fillText(word[0], shift, place.height / 2, place.width);
     }
   }
+}
+
+function middleOf(node) {
+  const { left, width } = node.getBoundingClientRect();
+  return left + width / 2;
 }
 
 function save(blob, name) {
