@@ -58,6 +58,7 @@ AS_SAVED = {
     "instructions": lines(HEADER, "Press space to begin", ROWS[0], ",,Rest now,,,,,", *ROWS[1:]),
     "out of order": lines(HEADER, *reversed(ROWS)),
     "mouse lists": CLEAN.replace("0.4,0.2", '"[0.0, 0.1, 0.4]",[0.2]').replace("75,,", "75,[],[]"),
+    "typeset minus": CLEAN.replace("-", "−"),
     "repeated header": lines(HEADER, ROWS[0], HEADER, *ROWS[1:]),
     "excel": workbook(Data="Title\n\n" + CLEAN),
 }
@@ -101,6 +102,7 @@ def test_rows_left_out_are_reported(write):
         (CLEAN.replace(",5\n", ",-5\n"), "row 4, column 'horizon'"),
         ("x,y\n0,5,0,25\n", "row 2 has more cells"),
         ('x,y\n"1,234",0.5\n', "row 2, column 'x'.*thousands"),
+        ('x,y,note\n0,0,"oops\n0.1,0,b\n', "unclosed quotation"),
         ("x,y,X\n0,0,1\n", "more than one column"),
         ("left,top\n0,0\n", "--columns x=COLUMN"),
         ("participant,x,y\na,0,0\nb,0,0\n", "several subjects.*subject=participant"),
@@ -117,6 +119,27 @@ def test_rows_left_out_are_reported(write):
 def test_bad_files_are_refused_with_the_cause(write, text, message):
     with pytest.raises(ValueError, match=message):
         cm.load(write(text))
+
+
+@pytest.mark.parametrize("above", ["Made by,a tool,on,some,day\n", "Session,2\n\n", ""])
+@pytest.mark.parametrize("below", ["", "units,units\n", "Welcome\n"])
+def test_the_header_is_found_among_other_words(write, above, below):
+    path = write(f"{above}px,py\n{below}-0.1,0.2\n")
+    (subject,) = read_paths(path, Layout({"x": "px", "y": "py"})).subjects.values()
+    assert subject.studied.tolist() == [[-0.1, 0.2]]
+
+
+def test_codes_and_half_responses_are_reported_as_missing(write):
+    subjects, notes = read_paths(write("x,y,x_resp,y_resp\n0,0,-999,-999\n0,0,0.1,\n0,0,1.4,1\n"))
+    assert np.isnan(subjects["data"].recalled).all(axis=1).tolist() == [True, True, False]
+    assert "no response (row 2, 3)" in notes[0]
+
+
+def test_a_total_is_no_subject_and_a_mistyped_name_is_pointed_out(write):
+    subjects, notes = read_paths(write("subject,x,y\nann,0,0\nAnn,0,0\nTotal,0,0\n"))
+    assert list(subjects) == ["ann", "Ann"]
+    assert "sum up the others (row 4)" in notes[0]
+    assert "ann, Ann are read as different" in notes[1]
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(write):

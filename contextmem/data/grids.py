@@ -3,9 +3,9 @@
 import csv
 import io
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bs4 import UnicodeDammit
 
@@ -50,14 +50,17 @@ def _text_grid(file: File) -> Grid:
         raise ValueError(f"{file.name} is not a CSV, TSV or Excel (.xlsx) file")
 
     delimiter = max("\t;,|", key=lambda delimiter: _fit(text[:100_000], delimiter))
+    rows = _rows(text, delimiter, strict=True)  # Or an open quotation would swallow later rows.
     try:
-        return Grid(file.name, _bounded(file.name, _rows(text, delimiter)), delimiter == ",")
-    except csv.Error as error:
-        raise ValueError(f"{file.name} has a quotation mark that is never closed") from error
+        return Grid(file.name, _bounded(file.name, rows), delimiter == ",")
+    except csv.Error:
+        where = f"at or before line {rows.line_num}"
+        raise ValueError(f"{file.name} has a stray or unclosed quotation mark, {where}") from None
 
 
-def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def _rows(text: str, delimiter: str, strict: bool = False) -> Any:
+    lines = io.StringIO(text, newline="")
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _fit(text: str, delimiter: str) -> tuple[bool, int]:

@@ -1,15 +1,20 @@
 """A table's rows as dots and predictions, with an account of the rows left out."""
 
+import unicodedata
+from collections.abc import Iterable
 from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
 from contextmem.data.layouts import CARTESIAN, POLAR, Layout, suggest_columns
+from contextmem.data.subject import some_of
 from contextmem.data.tables import MISSING, Table
 from contextmem.data.writing import FORMULA_START
 
 MAX_COORDINATE = 1e6
+MISSING_CODES = (99, 999, 9999)
+SUMMARIES = ("total", "sum", "mean", "average")
 
 
 class NeedsColumns(ValueError):
@@ -39,6 +44,15 @@ def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     studied = layout.to_circle(points[0], points[1], axes == POLAR)
     responses = layout.to_circle(points[2], points[3], axes == POLAR)
     has_dot, has_response = np.isfinite(studied).all(axis=1), np.isfinite(responses).all(axis=1)
+    is_code = np.isin(np.abs(points[2:]), MISSING_CODES).all(axis=0) & (
+        np.hypot(*responses.T) > 1.5
+    )
+    has_response &= ~is_code
+    if len(unusable := values.index[has_dot & ~has_response & np.isfinite(points[2:]).any(axis=0)]):
+        notes.append(
+            f"{table.source}: half a response, or a code such as -999, counts as no response "
+            f"(row {some_of(unusable, 6)})."
+        )
     responses[~has_response] = np.nan
     rows = pd.DataFrame(np.hstack([studied, responses]), values.index, CARTESIAN)
     rows = rows.assign(trial=values["trial"], horizon=values["horizon"].fillna(0))
@@ -58,7 +72,24 @@ def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     _check_values(table, rows, columns, axes)
     blocks = table.text(columns["block"]) if "block" in columns else pd.Series("", rows.index)
     blocks = blocks.mask(blocks.str.lower().isin(MISSING))
-    return rows.assign(subject=_names(table, rows, columns), block=blocks), notes
+    rows = rows.assign(subject=_names(table, rows, columns), block=blocks)
+    totals = rows.index[rows["subject"].str.lower().isin(SUMMARIES)] if "subject" in columns else []
+    notes += table.left_out(totals, "that sum up the others")
+    return rows.drop(totals), notes + _lookalikes(table, rows["subject"].unique())
+
+
+def _lookalikes(table: Table, names: Iterable[str]) -> list[str]:
+    """A slip in typing a name would split one person in two."""
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        alike.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), []).append(
+            name
+        )
+    return [
+        f"{table.source}: {some_of(spellings)} are read as different subjects."
+        for spellings in alike.values()
+        if len(spellings) > 1
+    ]
 
 
 def _check_columns(
@@ -74,6 +105,8 @@ def _check_columns(
         raise NeedsColumns(
             f"{table.source} has no columns named {axes[0]} and {axes[1]}. {_advice(guess)}"
         )
+    if columns[axes[0]] == columns[axes[1]]:
+        raise NeedsColumns(f"{table.source}: {axes[0]} and {axes[1]} need different columns")
     if (axes[2] in columns) != (axes[3] in columns):
         raise NeedsColumns(f"{table.source} needs both {axes[2]} and {axes[3]}, or neither")
     unused = {

@@ -120,13 +120,21 @@ def _table(grid: Grid) -> Table | None:
 
 
 def _header_row(rows: list[Sequence[str]]) -> int | None:
-    """The row that names x and y, or else the first with the most names and few numbers."""
-    best, most = None, 1
-    for place, row in enumerate(rows):
-        names = {plain(cell) for cell in row} - set(MISSING)
+    """The row that names x and y; or the last before the data that could name all its columns."""
+    filled = [[plain(cell) for cell in row if plain(cell) not in MISSING] for row in rows]
+    words = [{cell for cell in row if re.search(r"[^\W\d_e]", cell)} for row in filled]
+    for place, names in enumerate(words):
         if {"x", "y"} <= names:
             return place
-        words = [name for name in names if re.search(r"[^\W\d_e]", name)]
-        if len(words) > 1 and len(names) > most and (best is None or len(words) == len(names)):
-            best, most = place, len(names)
-    return best
+    data = [place for place, row in enumerate(filled) if sum(map(_is_numeric, row)) > 1]
+    width = max((len(filled[place]) for place in data), default=0)
+    before = range(next((place for place in data if 2 * len(filled[place]) > width), len(rows)))
+    if full := [place for place in before if len(words[place]) >= max(width, 2)]:
+        return full[-1]
+    # Some names are numbers, or missing as an index column's is: take the row with the most.
+    best = max(range(len(rows)), key=lambda place: len(words[place]), default=None)
+    return best if best is not None and len(words[best]) > 1 else None
+
+
+def _is_numeric(cell: str) -> bool:
+    return bool(re.match(r"\[?[_+−]?[.,]?\d", cell))

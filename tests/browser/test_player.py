@@ -22,6 +22,10 @@ def go_to(page, trial):
     assert playhead(page) == trial
 
 
+def plays_past(page, trial):
+    page.wait_for_function(f"document.querySelector('.cm-player').dataset.trial > {trial}")
+
+
 def download(page, name, folder):
     with page.expect_download() as started:
         page.get_by_role("button", name=name).click()
@@ -74,7 +78,7 @@ def test_playback_goes_on_through_a_change_and_obeys_the_keyboard(visit):
     page.get_by_role("button", name="Play (space)").click()
     slider(page, "Concentration").press("ArrowRight")
     showing(page, "α 0.03")
-    page.wait_for_selector(f".cm-player[data-trial='{playhead(page) + 3}']")
+    plays_past(page, playhead(page) + 2)
     page.get_by_role("button", name="Pause").press("Space")
     expect(page.get_by_role("button", name="Play (space)")).to_be_visible()
 
@@ -131,8 +135,9 @@ def test_exports(visit, tmp_path):
     assert list(pd.read_csv(download(page, "Results (CSV)", tmp_path))["rho"]) == [0.5] * 200
     offline = visit(download(page, "Animation (HTML)", tmp_path).as_uri(), offline=True)
     showing(offline, "ρ 0.5")
+    go_to(offline, 1)
     offline.keyboard.press("Space")
-    offline.wait_for_selector(".cm-player[data-trial='5']")
+    plays_past(offline, 5)
 
 
 def test_a_against_b_shares_one_playhead(visit):
