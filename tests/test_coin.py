@@ -156,6 +156,13 @@ def test_every_participants_fit_is_finite(reference):
         assert np.abs(result.motor_output).max() < 3
 
 
+def test_contexts_are_numbered_in_order_of_first_use():
+    result = coin.simulate(np.repeat([0, 1, -1, C], [50, 125, 120, 150]))
+    blamed = result.responsibilities.mean(axis=0)[[35, 100, 250]]
+    assert list(blamed.argmax(axis=1)) == [0, 1, 2]
+    assert blamed[0, 0] > 0.9
+
+
 def test_one_particle_decomposes_exactly():
     result = coin.simulate(RECOVERY, n_runs=1, n_particles=1)
     weights, states = result.predicted_probabilities[0], np.nan_to_num(result.states[0])

@@ -41,9 +41,10 @@ def align_particles(population: Population, votes: Floats) -> None:
 def align_runs(responsibilities: list[Floats]) -> list[Ints]:
     """For each run's (trials, labels) array, the order of labels that best matches the others."""
     template, orders = np.zeros_like(responsibilities[0]), []
-    for shares in responsibilities:
-        run = shares / (10 + shares.cumsum(axis=0))  # A context is known best by how it began.
-        _, order = linear_sum_assignment(np.einsum("ti,tj->ij", template, run), maximize=True)
+    for run in responsibilities:
+        # Every run starts in label 0, even one that later puts that context to another use.
+        overlap = np.einsum("ti,tj->ij", template[:, 1:], run[:, 1:])
+        order = np.r_[0, 1 + linear_sum_assignment(overlap, maximize=True)[1]]
         template += run[:, order]
         orders.append(order)
     return orders

@@ -82,9 +82,8 @@ def _lookalikes(table: Table, names: Iterable[str]) -> list[str]:
     """A slip in typing a name would split one person in two."""
     alike: dict[str, list[str]] = {}
     for name in names:
-        alike.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), []).append(
-            name
-        )
+        bare = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        alike.setdefault(bare, []).append(name)
     return [
         f"{table.source}: {some_of(spellings)} are read as different subjects."
         for spellings in alike.values()
