@@ -65,9 +65,7 @@ def league(standings: Mapping[str, Standing], who: str) -> Figure:
     )
     divide = next(row for row, rival in enumerate(RIVALS) if rival.sees == "responses") - 0.5
     figure.level(divide, dash="dot")
-    figure.label(
-        "These see responses", xref="x domain", x=0, xanchor="left", y=divide, yanchor="top"
-    )
+    figure.label("These see<br>responses", xref="x domain", x=0.02, xanchor="left", y=divide + 1.5)
     if np.isfinite(paper := fits[PAPERS_MODEL.name].value):
         figure.shape(
             type="line",
