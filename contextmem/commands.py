@@ -141,19 +141,18 @@ def _given(options: Options, *names: str) -> Options:
     return {name: options[name] for name in names if name in options}
 
 
-def _sources(options: Options) -> list[str]:
-    return [*options.get("paths", []), *_given(options, "data").values()]
+def _sources(options: Options) -> str | list[str]:
+    from contextmem.data.defaults import default_source
+
+    return [*options.get("paths", []), *_given(options, "data").values()] or default_source()
 
 
 def _subjects(options: Options) -> list["Subject"]:
-    from contextmem.data.defaults import default_source
     from contextmem.data.layouts import Layout
     from contextmem.data.loading import read_paths
     from contextmem.data.subject import some_of
 
-    subjects, notes = read_paths(
-        _sources(options) or default_source(), Layout(**_given(options, *LAYOUT))
-    )
+    subjects, notes = read_paths(_sources(options), Layout(**_given(options, *LAYOUT)))
     for name in options.get("subject", []):
         if name not in subjects:
             raise ValueError(f"there is no subject {name!r}; there are {some_of(subjects, 10)}")
@@ -174,8 +173,10 @@ def _write(options: Options, text: str) -> None:
         sys.stdout.write(text)
         sys.stdout.flush()
         return
+    from contextmem.data.loading import data_files
+
     output = Path(options["output"])
-    if output.exists() and any(output.samefile(source) for source in _sources(options)):
+    if output.exists() and any(map(output.samefile, data_files(_sources(options)))):
         raise ValueError(f"{output} is the data being read: choose another file to write")
     output.write_text(text, encoding="utf-8")
 

@@ -116,6 +116,13 @@ def test_claims_agree_on_real_data_and_fail_on_wrong_data(replication):
     assert (claims_table(backwards)["Agrees"] == "no").sum() >= 8
 
 
+def test_pure_noise_is_not_said_to_beat_chance(simulated):
+    rng = np.random.default_rng(0)
+    group = [replace(s, recalled=rng.normal(s.studied, 0.075)) for s in simulated.values()]
+    verdicts = claims_table(replicate(group)).set_index("Claim")["Agrees"]
+    assert "yes" not in set(verdicts.filter(regex="beats chance|^Above"))
+
+
 @pytest.mark.parametrize("count", [1, 40])
 def test_bare_dots_get_what_can_be_computed(simulated, count):
     bare = dots_only("bare", simulated["simulated-1"].studied[:count])

@@ -72,7 +72,6 @@ def test_coin_writes_a_row_for_each_trial(command):
         (["run", "nowhere.csv"], "cannot read nowhere.csv"),
         (["run", SAMPLE, "--subject", "9"], "no subject '9'"),
         (["run", SAMPLE, "--rho", "1"], "rho must be"),
-        (["run", SAMPLE, "-o", SAMPLE], "is the data being read"),
         (["run", SAMPLE, "-o", "no/such/folder"], "No such file"),
         (["coin", "nothing"], "spontaneous-recovery"),
         (["--data", "nowhere"], "cannot read nowhere"),
@@ -83,6 +82,15 @@ def test_a_mistake_is_one_line(command, arguments, message):
     with pytest.raises(SystemExit, match=message) as exit:
         command(*arguments)
     assert "\n" not in exit.value.code
+
+
+def test_output_never_overwrites_the_data_however_that_was_named(command, write, monkeypatch):
+    path = write("x,y\n0,0\n")
+    monkeypatch.setenv("CONTEXTMEM_DATA", str(path))
+    for arguments in (["run", path], ["run", path.parent], ["sweep"]):
+        with pytest.raises(SystemExit, match="is the data being read"):
+            command(*arguments, "-o", path)
+    assert path.read_text() == "x,y\n0,0\n"
 
 
 def test_a_port_in_use_is_one_line(command):

@@ -11,6 +11,8 @@ LONG = (
     "Have a rest\nann;3;;-20\nbea;1;0;-1\n"
 )
 BLOCKS = "block,trial,rotation,ann,bea\n2,1,NA,-20,-22\n1,1,0,1,-1\n1,2,30,-10,\n"
+RENAMED = "subj,Trial Number,field,hand,rt\nann,3,C,-20,1\nann,1,null,1,1\nann,2,30,-10,1\n"
+RENAMED += "bea,1,null,-1,1\nbea,3,C,-22,1\n"
 
 
 def read(content):
@@ -18,7 +20,7 @@ def read(content):
     return read_reaches(table, suggest_reach_columns(table))
 
 
-@pytest.mark.parametrize("text", [WIDE, LONG, BLOCKS])
+@pytest.mark.parametrize("text", [WIDE, LONG, BLOCKS, RENAMED])
 def test_long_and_wide_agree(text):
     reaches = read(text.encode())
     np.testing.assert_equal(reaches.schedule, [0, 30, np.nan])
@@ -40,6 +42,13 @@ def test_long_and_wide_agree(text):
 def test_bad_files_name_the_cause(text, message):
     with pytest.raises(ValueError, match=message):
         read(text.encode())
+
+
+def test_codes_and_gaps_are_reported():
+    reaches = read(b"trial,rotation,subject_1,subject_2\n1,0,-999,1\n5,30,2,3\n")
+    np.testing.assert_equal(reaches.measured.to_numpy(), [[np.nan, 1], [2, 3]])
+    assert "-999" in reaches.notes[0]
+    assert "missing after 1" in reaches.notes[1]
 
 
 def test_the_real_reaching_experiment(reference):

@@ -103,6 +103,10 @@ def test_rows_left_out_are_reported(write):
         ("x,y\n0,5,0,25\n", "row 2 has more cells"),
         ('x,y\n"1,234",0.5\n', "row 2, column 'x'.*thousands"),
         ('x,y,note\n0,0,"oops\n0.1,0,b\n', "unclosed quotation"),
+        ("rt\tx\ty\tcond\n1\t0.4\t-0.2\t0.1\ta\n", "row names with no header"),
+        ("x\ty\n960\t540\n1,020\t540\n", "row 3, column 'x'.*thousands"),
+        ("x;y\n960;540\n1.020;540\n", "row 3, column 'x'.*thousands"),
+        ("x,y,x_resp,y_resp,horizon\n0,0,,,\n" + ",,400,300,1\n" * 3, "responses lie far"),
         ("x,y,X\n0,0,1\n", "more than one column"),
         ("left,top\n0,0\n", "--columns x=COLUMN"),
         ("participant,x,y\na,0,0\nb,0,0\n", "several subjects.*subject=participant"),
@@ -130,7 +134,7 @@ def test_the_header_is_found_among_other_words(write, above, below):
 
 
 def test_codes_and_half_responses_are_reported_as_missing(write):
-    subjects, notes = read_paths(write("x,y,x_resp,y_resp\n0,0,-999,-999\n0,0,0.1,\n0,0,1.4,1\n"))
+    subjects, notes = read_paths(write("x,y,x_resp,y_resp\n0,0,-999,0.3\n0,0,0.1,\n0,0,1.4,1\n"))
     assert np.isnan(subjects["data"].recalled).all(axis=1).tolist() == [True, True, False]
     assert "no response (row 2, 3)" in notes[0]
 

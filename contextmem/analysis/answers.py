@@ -27,13 +27,16 @@ def on_learning(learned: Learned) -> str:
     def setting(cell: tuple[int, int]) -> str:
         return f"α {ALPHA_STEPS[cell[1]]:g}, ρ {RHO_STEPS[cell[0]]:g}"
 
-    ranges = "α {:g} to {:g}, ρ {:g} to {:g}".format(*learned.credible(1), *learned.credible(0))
+    (low, high), rhos = learned.credible(1), learned.credible(0)
+    edge = " or more" * (high == ALPHA_STEPS[-1])
+    ranges = f"α {low:g} to {high:g}{edge}, ρ {rhos[0]:g} to {rhos[1]:g}"
     dots = f"The dots alone point to **{setting(learned.from_dots)}** (95% of belief: {ranges})."
     if learned.from_recall is None:
         return f"{dots} There are no responses to compare that with."
     cost = verdict(learned.recall_cost, "the fitted one is better", "the learned one is better")
     return (
-        f"{dots} Recall is fitted best by **{setting(learned.from_recall)}**, on one seed. On a "
+        f"{dots} Recall is fitted best by **{setting(learned.from_recall)}**, though that peak "
+        "moves with the seed. On a "
         "held-out "
         f"subject's recall, the fitted setting against the learned one: {cost}."
     )

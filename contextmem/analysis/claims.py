@@ -22,11 +22,11 @@ TOLERANCE = 0.015  # Two published decimals, plus Monte Carlo error.
 METHOD = (
     "Brackets are 95% intervals: bootstrapped for the fit and for r, as in the paper, and "
     "Student's "
-    "t for paired differences. The paper tested r with a mixed model; here it is a one-sample "
+    "t for the rest. The paper tested r with a mixed model; here it is a one-sample "
     "t-test of each subject's own Fisher-transformed r."
 )
 NO_REPLICATION = (
-    "These are not the paper's subjects, so this is the same analysis but no replication."
+    "These are not the paper's eight subjects, so this is the same analysis but no replication."
 )
 
 
@@ -64,9 +64,11 @@ def _recall_claims(replication: Replication) -> Iterator[Claim]:
     by_run = fits.pivot_table("cosine", "repetition", ["alpha", "rho"])
     means = by_subject.mean()
 
-    worst = bootstrap_mean(by_run[means.idxmin()])
-    lowest = f"lowest {worst} over runs"
-    yield Claim("Every setting beats chance", "about 0.1", lowest, worst.sign > 0)
+    worst = t_mean(by_subject[means.idxmin()])
+    lowest = f"lowest {worst} over subjects"
+    yield Claim(
+        "Every setting beats chance", "about 0.1", lowest, {1: True, -1: False}.get(worst.sign)
+    )
 
     best = means.idxmax()
     lead = t_mean(by_run[best] - by_run[PAPER_SETTING])
@@ -86,13 +88,15 @@ def _recall_claims(replication: Replication) -> Iterator[Claim]:
         claimed = means[means.index.get_level_values("rho") > 0.1] if but else means
         level = scores.mean()
         above = int((claimed > level).sum())
+        gain = t_mean(by_subject[PAPER_SETTING] - scores)
+        # The paper ranks its own subjects' means. On other data a rank may be mere noise.
+        telling = level if replication.is_real or gain.sign else np.nan
         yield Claim(
             f"Above the {name} baseline{', unless ρ is 0.1' * but}",
             f"{len(claimed)} of {len(claimed)} settings",
-            "no blocks" if np.isnan(level) else f"{above} of {len(claimed)} above {level:.3f}",
-            _if_known(above == len(claimed), level),
+            "no score" if np.isnan(level) else f"{above} of {len(claimed)} above {level:.3f}",
+            _if_known(above == len(claimed), telling),
         )
-        gain = t_mean(by_subject[PAPER_SETTING] - scores)
         claim = f"α 0.01, ρ 0.9 minus {name}, paired by subject"
         yield Claim(claim, "not significant", f"{gain:+.3f}", _if_known(gain.sign == 0, gain.low))
 

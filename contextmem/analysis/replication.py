@@ -33,7 +33,7 @@ def replicate(group: list[Subject], seed: int = 0) -> Replication:
             partial(baseline_scores, group),
         ]
     )
-    is_real = all(subject.origin == "real" for subject in group)
+    is_real = [subject.origin for subject in group] == ["real"] * 8
     return Replication(
         fits, baselines, pd.concat(distances, ignore_index=True), describe(group), is_real
     )

@@ -74,6 +74,7 @@ def _measure(
         clustering = run.n_contexts(), agreement(run.labels(), subject.blocks), run.log_evidence
         for row, sigma_x in enumerate(sigmas):  # One run serves every memory noise.
             measures[row, repetition] = mean_cosine(subject, run.recall(sigma_x)), *clustering
+        del run  # Or two large runs would be in memory at once.
     return measures.reshape(-1, 4)
 
 
@@ -92,6 +93,6 @@ def _by_name(subjects: Mapping[str, Subject] | Iterable[Subject] | Subject) -> d
 
 def _listed(name: str, values: Values) -> list[float]:
     listed = checks.floats(name, list(values) if isinstance(values, Iterable) else [values])
-    if listed.ndim != 1 or not len(listed):
+    if isinstance(values, str) or listed.ndim != 1 or not len(listed):
         raise ValueError(f"{name} must be a number or a list of numbers")
     return list(dict.fromkeys(listed.tolist()))

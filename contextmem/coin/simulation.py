@@ -20,7 +20,7 @@ from contextmem.core.repetitions import Seed, generator, run_all, spawn
 
 MAX_TRIALS = 20_000
 MAX_CUES = 50
-MAX_RUNS_X_TRIALS_X_CONTEXTS = 10_000_000  # With the next, keeps a simulation under 1 GB.
+MAX_RUNS_X_TRIALS_X_CONTEXTS = 10_000_000  # The other outputs weigh as much as 6 contexts.
 MAX_PARTICLES_X_CONTEXTS = 200_000
 DEFAULTS = Parameters()
 
@@ -93,7 +93,7 @@ def simulate_quietly(
         raise ValueError(f"parameters must be a coin.Parameters, not {type(parameters).__name__}")
     trials, cap = _trials(perturbations, cues, stationary_trials), parameters.max_contexts
     checks.whole(
-        "n_runs", n_runs, 1, min(MAX_RUNS_X_TRIALS_X_CONTEXTS // (len(trials) * (cap + 1)), 100_000)
+        "n_runs", n_runs, 1, min(MAX_RUNS_X_TRIALS_X_CONTEXTS // (len(trials) * (cap + 6)), 100_000)
     )
     checks.whole("n_particles", n_particles, 1, MAX_PARTICLES_X_CONTEXTS // cap)
     jobs = [

@@ -19,7 +19,7 @@ def misfit(studied: Floats, responses: Floats, scale_given: bool) -> str | None:
     if not scale_given and len(radii) >= 30:
         if 0 < radii.max() < 0.05 and len(np.unique(radii)) > 1:
             return "all its dots lie in a speck at the middle of the circle of radius 1"
-        if studied.min() >= 0 and np.ptp(studied, axis=0).min() > 0.7:
+        if studied.min() >= 0 and np.ptp(studied, axis=0).min() > 0.6:
             return "its coordinates run from 0 to 1, so the circle's centre is not at 0, 0"
     return None
 

@@ -11,10 +11,12 @@ from bs4 import UnicodeDammit
 
 MAX_BYTES = 20 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20
-MAX_ROWS = 1_000_000
-MAX_CELLS = 8_000_000
+MAX_ROWS = 600_000
+MAX_CELLS = 5_000_000
 MAX_COLUMNS = 2_000
 HEAD_ROWS = 100  # The header must be among these.
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))  # A mouse path can be very long.
 
 
 class File(NamedTuple):

@@ -42,6 +42,8 @@ class Layout:
                 raise ValueError(f"centre must be two numbers, not {self.centre!r}")
         if self.radius is not None:
             checks.number("radius", self.radius, 1e-9, 1e9)
+        if self.y_down not in (True, False):
+            raise ValueError(f"y_down must be True or False, not {self.y_down!r}")
         if self.angles not in (None, *ANGLE_UNITS):
             raise ValueError(f"angles must be 'degrees' or 'radians', not {self.angles!r}")
 

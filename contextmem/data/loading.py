@@ -22,7 +22,6 @@ from contextmem.data.subject import (
     Origin,
     Predictions,
     Subject,
-    some_of,
     under_free_name,
 )
 from contextmem.data.tables import Table, read_tables
@@ -71,24 +70,17 @@ def load(
 
 
 def read_paths(path: PathLike | Sequence[PathLike], layout: Layout | None = None) -> Loaded:
-    paths = [path] if isinstance(path, str | os.PathLike) else path
-    return read_files((file for each in paths for file in _files(Path(each).expanduser())), layout)
+    try:
+        return read_files(map(_read, data_files(path)), layout)
+    except OSError as error:
+        raise ValueError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
 def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
-    tables, published = [], set()
-    for file in files:
-        tables += read_tables(file)
-        if hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values():
-            published.add(tables[-1])
-    return assemble(tables, layout or Layout(), published)
-
-
-def assemble(tables: Sequence[Table], layout: Layout, published: Iterable[Table] = ()) -> Loaded:
     subjects: dict[str, Subject] = {}
     notes: list[str] = []
-    loose_predictions = []
-    for table in tables:
+    loose_predictions, repeated, layout = [], set(), layout or Layout()
+    for table, is_published in _tables(files):
         own_layout = (layout == Layout() and published_layout(table)) or layout
         rows, row_notes = read_rows(table, own_layout)
         notes += row_notes
@@ -101,15 +93,20 @@ def assemble(tables: Sequence[Table], layout: Layout, published: Iterable[Table]
                 loose_predictions.append((table, name, part))
                 continue
             origin: Origin = "simulated" if name.startswith(SIMULATED_PREFIX) else "own"
-            subject = _subject(table, name, part, "real" if table in published else origin)
-            _check_circle(table, subject, own_layout, rows)
+            subject = _subject(table, name, part, "real" if is_published else origin)
             subject = under_free_name(_with_predictions(table, subject, part, notes), subjects)
+            _check_circle(table, subject, own_layout, rows)
             if subject.name != name:
+                repeated.add(name)
                 notes.append(
                     f"{table.source}: the name {name} was taken, so it is now {subject.name}."
                 )
             subjects[subject.name] = subject
     for table, name, part in loose_predictions:
+        if name in repeated:
+            raise ValueError(
+                f"{table.source} has predictions by {name}, but two subjects have that name"
+            )
         if name in subjects:
             subjects[name] = _with_predictions(table, subjects[name], part, notes)
         else:
@@ -117,30 +114,40 @@ def assemble(tables: Sequence[Table], layout: Layout, published: Iterable[Table]
                 list(part.row), f"of predictions by {name}, who has no studied dots"
             )
     if not subjects:
-        raise ValueError(
-            "no studied dots in "
-            f"{some_of(table.source for table in tables) or 'an empty list of files'}"
-        )
+        raise ValueError("the data has no studied dots")
     return Loaded(subjects, notes)
 
 
-def _files(path: Path) -> Iterator[File]:
-    try:
-        paths = [path]
-        if path.is_dir():
-            paths = sorted(each for each in path.iterdir() if _is_data_file(each))
-        if not paths:
-            raise ValueError(f"the folder {path} has no {', '.join(SUFFIXES)} files")
-        for each in paths:
-            check_size(each.name, each.stat().st_size)
-            yield File(each.name, each.read_bytes())
-    except OSError as error:
-        raise ValueError(f"cannot read {error.filename}: {error.strerror}") from None
+def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
+    """The files that a path, a folder or a list of them stands for."""
+    files = []
+    for given in path if isinstance(path, Iterable) and not isinstance(path, str) else [path]:
+        if not isinstance(given, str | os.PathLike):
+            raise ValueError(f"path must be a file, a folder or a list of them, not {given!r}")
+        each = Path(given).expanduser()
+        found = sorted(filter(_is_data_file, each.iterdir())) if each.is_dir() else [each]
+        if not found:
+            raise ValueError(f"the folder {each} has no {', '.join(SUFFIXES)} files")
+        files += found
+    return files
+
+
+def _read(path: Path) -> File:
+    check_size(path.name, path.stat().st_size)
+    return File(path.name, path.read_bytes())
+
+
+def _tables(files: Iterable[File]) -> Iterator[tuple[Table, bool]]:
+    """One file at a time, to bound memory, with whether it is one of the authors'."""
+    for file in files:
+        is_published = hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values()
+        yield from ((table, is_published) for table in read_tables(file))
 
 
 def _is_data_file(path: Path) -> bool:
     is_aside = path.name.lower().startswith((".", "~$", "readme"))
-    return path.suffix.lower() in SUFFIXES and path.is_file() and not is_aside
+    # An old Excel file counts, so that it is refused instead of a participant going missing.
+    return path.suffix.lower() in (*SUFFIXES, ".xls") and path.is_file() and not is_aside
 
 
 class _Part(NamedTuple):
@@ -201,7 +208,9 @@ def _with_predictions(table: Table, subject: Subject, part: _Part, notes: list[s
 
 
 def _check_circle(table: Table, subject: Subject, layout: Layout, rows: pd.DataFrame) -> None:
-    if not (problem := misfit(subject.studied, subject.recalled, layout.radius is not None)):
+    clicks = subject.recalled, subject.predictions.position
+    problems = (misfit(subject.studied, each, layout.radius is not None) for each in clicks)
+    if not (problem := next(filter(None, problems), None)):
         return
     points = rows.loc[rows["horizon"] == 0, ["x", "y"]].to_numpy() * (1, -1 if layout.y_down else 1)
     polar = "r" in layout.resolve(table)

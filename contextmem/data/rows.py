@@ -7,13 +7,13 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from contextmem.data.layouts import CARTESIAN, POLAR, Layout, suggest_columns
+from contextmem.core.arrays import Floats
+from contextmem.data.layouts import CARTESIAN, OTHER_ROLES, POLAR, Layout, suggest_columns
 from contextmem.data.subject import some_of
-from contextmem.data.tables import MISSING, Table
+from contextmem.data.tables import MISSING, MISSING_CODES, Table
 from contextmem.data.writing import FORMULA_START
 
 MAX_COORDINATE = 1e6
-MISSING_CODES = (99, 999, 9999)
 SUMMARIES = ("total", "sum", "mean", "average")
 
 
@@ -39,21 +39,17 @@ def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
             raise table.error(mistakes[0], columns[role], "is not a number")
     if axes == POLAR:
         _check_angles(table, layout, columns["theta"], values["theta"])
+        if layout.angles == "degrees" and len(values) > 9 and values["theta"].abs().max() < 7:
+            notes.append(f"{table.source}: every angle is under 7 degrees. Are they radians?")
 
     points = values[list(axes)].to_numpy().T
-    studied = layout.to_circle(points[0], points[1], axes == POLAR)
-    responses = layout.to_circle(points[2], points[3], axes == POLAR)
-    has_dot, has_response = np.isfinite(studied).all(axis=1), np.isfinite(responses).all(axis=1)
-    is_code = np.isin(np.abs(points[2:]), MISSING_CODES).all(axis=0) & (
-        np.hypot(*responses.T) > 1.5
-    )
-    has_response &= ~is_code
+    studied, responses = (_positions(layout, pair, axes == POLAR) for pair in np.split(points, 2))
+    has_dot, has_response = np.isfinite(studied[:, 0]), np.isfinite(responses[:, 0])
     if len(unusable := values.index[has_dot & ~has_response & np.isfinite(points[2:]).any(axis=0)]):
         notes.append(
             f"{table.source}: half a response, or a code such as -999, counts as no response "
             f"(row {some_of(unusable, 6)})."
         )
-    responses[~has_response] = np.nan
     rows = pd.DataFrame(np.hstack([studied, responses]), values.index, CARTESIAN)
     rows = rows.assign(trial=values["trial"], horizon=values["horizon"].fillna(0))
 
@@ -76,6 +72,15 @@ def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     totals = rows.index[rows["subject"].str.lower().isin(SUMMARIES)] if "subject" in columns else []
     notes += table.left_out(totals, "that sum up the others")
     return rows.drop(totals), notes + _lookalikes(table, rows["subject"].unique())
+
+
+def _positions(layout: Layout, pair: Floats, polar: bool) -> Floats:
+    """NaN where either coordinate is missing, or is a code such as -999 that no position has."""
+    points = layout.to_circle(pair[0], pair[1], polar)
+    is_code = np.isin(pair, MISSING_CODES)
+    coded = (is_code.any(axis=0) & (np.hypot(*points.T) > 1.5)) | (is_code[1] & polar)
+    points[coded | np.isnan(points).any(axis=1)] = np.nan
+    return points
 
 
 def _lookalikes(table: Table, names: Iterable[str]) -> list[str]:
@@ -103,6 +108,10 @@ def _check_columns(
         }
         raise NeedsColumns(
             f"{table.source} has no columns named {axes[0]} and {axes[1]}. {_advice(guess)}"
+        )
+    if mixed := sorted(columns.keys() - {*axes, *OTHER_ROLES}):
+        raise NeedsColumns(
+            f"{table.source}: {mixed[0]} cannot be mixed with {axes[0]} and {axes[1]}"
         )
     if columns[axes[0]] == columns[axes[1]]:
         raise NeedsColumns(f"{table.source}: {axes[0]} and {axes[1]} need different columns")

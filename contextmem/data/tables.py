@@ -15,6 +15,7 @@ from contextmem.data.subject import some_of
 
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?"
 MISSING = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-", "--", ".", "[]", "<na>")
+MISSING_CODES = (-9999, -999, 999, 9999)
 
 
 def plain(name: str) -> str:
@@ -50,8 +51,10 @@ class Table:
         cells = written.str.replace("−", "-")
         if cells.str.startswith("[").any():  # PsychoPy's mouse path: the click is its last entry.
             cells = cells.str.replace(r"^\[(?:.*,)?\s*([^,]*?)\s*\]$", r"\1", regex=True)
+        self._refuse_thousands(column, cells)
         if cells.str.contains(",", regex=False).any():
-            cells = self._without_decimal_commas(column, cells)
+            with_comma = cells.str.fullmatch(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
+            cells = cells.where(~with_comma, cells.str.replace(",", "."))
         is_number = cells.str.fullmatch(NUMBER)
         values = cells.where(is_number).astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
         is_number &= np.isfinite(values)
@@ -76,15 +79,22 @@ class Table:
     def is_blank(self, row: int) -> bool:
         return not any(column[row - self.first_row].strip() for column in self.body)
 
-    def _without_decimal_commas(self, column: str, cells: pd.Series) -> pd.Series:
-        with_comma = cells.str.fullmatch(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
-        might_be_thousands = cells.str.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}")
-        settled = (with_comma & ~might_be_thousands).any()
-        points = self.comma_separated or cells.str.fullmatch(r"[+-]?\d*\.\d+").any()
-        if might_be_thousands.any() and points and not settled:
-            problem = "could have a decimal comma or a thousands separator: save it without either"
-            raise self.error(might_be_thousands.idxmax(), column, problem)
-        return cells.where(~with_comma, cells.str.replace(",", "."))
+    def _refuse_thousands(self, column: str, cells: pd.Series) -> None:
+        """1,020 or 1.020 is ambiguous among whole pixels, and 1,020 beside decimal points too."""
+        doubtful = cells.str.fullmatch(r"[+-]?([1-9]\d{0,2},|[1-9]\.)\d{3}")
+        if not doubtful.any():
+            return
+        others = cells[~doubtful]
+        commas, points = (
+            others.str.fullmatch(rf"[+-]?\d*{mark}\d+").any() for mark in (",", r"\.")
+        )
+        among_pixels = others.str.fullmatch(r"[+-]?\d{3,}").any() and not (commas or points)
+        if not among_pixels:
+            beside_points = (self.comma_separated or points) and not commas
+            doubtful &= cells.str.contains(",") & beside_points
+        if doubtful.any():
+            problem = "could be a decimal or have a thousands separator: save it with no separator"
+            raise self.error(doubtful.idxmax(), column, problem)
 
 
 def read_tables(file: File) -> list[Table]:
@@ -107,10 +117,10 @@ def _table(grid: Grid) -> Table | None:
     body: list[Sequence[str]] = list(zip_longest(*grid.rows[top + 1 :], fillvalue=""))
     for spill in body[len(header) :]:
         for row, cell in enumerate(spill, top + 2):
-            if re.fullmatch(NUMBER, cell.strip()):
+            if cell.strip() and any(map(_is_numeric, grid.rows[row - 1])):
                 raise ValueError(
-                    f"{grid.source}, row {row} has more cells than the header has names; "
-                    "are there decimal commas in a comma-separated file?"
+                    f"{grid.source}, row {row} has more cells than the header has names. Are "
+                    "there row names with no header, or decimal commas in a comma-separated file?"
                 )
     body += [("",) * (len(grid.rows) - top - 1)] * (len(header) - len(body))
     table = Table(grid.source, header, body, top + 2, [], grid.comma_separated)
