@@ -9,7 +9,7 @@ from contextmem.data.writing import TEMPLATE
 from contextmem.figures.dot_plots import preview
 from contextmem.ui import subjects
 from contextmem.ui.charts import chart
-from contextmem.ui.player import download
+from contextmem.ui.exports import download
 from contextmem.ui.text import literal, note, refuse
 from contextmem.ui.uploads import FILE_TYPES, read_upload
 

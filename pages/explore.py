@@ -6,6 +6,7 @@ from contextmem.data.subject import what_is_missing
 from contextmem.spatial.settings import PAPER
 from contextmem.ui import player, subjects
 from contextmem.ui.dot_controls import DOTS
+from contextmem.ui.exports import offer_exports
 from contextmem.ui.presets import choose_preset, explain_preset
 from contextmem.ui.screen import controls_area
 from contextmem.ui.text import note
@@ -24,4 +25,4 @@ with controls_area():
 settings = DOTS.value_for(subject)
 packed = player.play(subject, settings)
 if exporting:
-    player.offer_exports(subject, settings, packed)
+    offer_exports(subject, settings, packed)

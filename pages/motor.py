@@ -9,8 +9,8 @@ from contextmem.figures import motor_plots
 from contextmem.ui import charts
 from contextmem.ui.controls import Choice
 from contextmem.ui.dot_controls import SEED
+from contextmem.ui.exports import download
 from contextmem.ui.motor_controls import RUNS, ParameterControls, PhaseTable
-from contextmem.ui.player import download
 from contextmem.ui.reach_upload import measured_experiment
 from contextmem.ui.screen import controls_area
 from contextmem.ui.work import compute

@@ -10,7 +10,7 @@ from contextmem.data.subject import describe, what_is_missing
 from contextmem.figures.paper import plates, report
 from contextmem.ui import charts, subjects
 from contextmem.ui.dot_controls import SEED
-from contextmem.ui.player import download
+from contextmem.ui.exports import download
 from contextmem.ui.screen import controls_area
 from contextmem.ui.text import note
 from contextmem.ui.work import compute, compute_one, run_one

@@ -10,7 +10,7 @@ from contextmem.figures.reveal import reveal
 from contextmem.ui import subjects
 from contextmem.ui.charts import chart
 from contextmem.ui.components import mount
-from contextmem.ui.player import download
+from contextmem.ui.exports import download
 from contextmem.ui.work import compute_one
 
 

@@ -13,6 +13,7 @@ from contextmem.spatial.settings import ALPHA_STEPS, PAPER, RHO_STEPS
 from contextmem.ui import charts, player, subjects
 from contextmem.ui.controls import Choice
 from contextmem.ui.dot_controls import ALPHA, DOTS, RHO
+from contextmem.ui.exports import offer_animation
 from contextmem.ui.presets import PRESETS
 from contextmem.ui.screen import controls_area
 from contextmem.ui.text import note
@@ -81,7 +82,7 @@ def show_pair(top_row: DeltaGenerator) -> None:
             DOTS_B.show()
     packed = player.play_pair((a, DOTS.value_for(a)), (b, DOTS_B.value_for(b)))
     with controls_area():
-        player.offer_animation(packed, "A against B")
+        offer_animation(packed, "A against B")
         if len(a.studied) != len(b.studied):
             st.caption("The subjects differ in length, so both stop where the shorter does.")
 

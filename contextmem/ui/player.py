@@ -1,24 +1,13 @@
-"""The player, and taking its results away."""
+"""Showing a run, or two, in the player."""
 
-import base64
-import html
-from collections.abc import Callable
 from functools import partial
-from string import Template
 from typing import Any
 
-import streamlit as st
-
-from contextmem.analysis.results import python_lines, trial_results
 from contextmem.data.subject import Subject
-from contextmem.data.writing import as_csv, subjects_as_csv
 from contextmem.figures import scenes
 from contextmem.spatial.settings import Settings
-from contextmem.ui.assets import read_asset, script
 from contextmem.ui.components import mount
-from contextmem.ui.work import compute_one, run_one
-
-TRIALS_FILE = "trials.csv"
+from contextmem.ui.work import compute_one
 
 
 def play(subject: Subject, settings: Settings, layout: str = "single", **callbacks: Any) -> bytes:
@@ -33,33 +22,3 @@ def play_pair(a: tuple[Subject, Settings], b: tuple[Subject, Settings]) -> bytes
     packed = compute_one(partial(scenes.pair, a, b), size)
     mount("player", "pair", packed)
     return packed
-
-
-def animation_page(packed: bytes, title: str) -> str:
-    """One HTML file that plays offline."""
-    return Template(read_asset("animation.html")).substitute(
-        title=html.escape(title),
-        style=read_asset("player.css"),
-        script=script("player.js"),
-        packed=base64.b64encode(packed).decode(),
-    )
-
-
-def download(label: str, file_name: str, make: str | Callable[[], str]) -> None:
-    """A button whose file is made only when it is pressed."""
-    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
-
-
-def offer_animation(packed: bytes, title: str) -> None:
-    download("Animation (HTML)", "contextmem.html", lambda: animation_page(packed, title))
-
-
-@st.dialog("Export", width="medium")
-def offer_exports(subject: Subject, settings: Settings, packed: bytes) -> None:
-    with st.container(horizontal=True):
-        results = partial(trial_results, subject, settings)
-        download("Results (CSV)", "results.csv", lambda: as_csv(run_one(results)))
-        offer_animation(packed, subject.label)
-    st.caption("For a PNG or a video, use the buttons under the player. To repeat this in Python:")
-    download(TRIALS_FILE, TRIALS_FILE, lambda: subjects_as_csv([subject]))
-    st.code(python_lines(subject, settings, TRIALS_FILE))

@@ -11,7 +11,7 @@ from contextmem.data.grids import File
 from contextmem.data.reaches import ReachColumns, read_reaches, suggest_reach_columns
 from contextmem.data.tables import read_tables
 from contextmem.data.writing import REACH_TEMPLATE
-from contextmem.ui.player import download
+from contextmem.ui.exports import download
 from contextmem.ui.text import note, refuse
 from contextmem.ui.uploads import FILE_TYPES, READING, choose_column
 from contextmem.ui.work import compute_one
