@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from contextmem.ui.charts import choose_format
+from contextmem.ui.screen import controls_area
 from contextmem.ui.tour import STEP, STEPS
 
 order = list(STEPS)
@@ -22,6 +24,9 @@ if step.title:
     st.header(f"{place + 1}. {step.title}", anchor=False)
     st.write(step.text)
 step.show()
+if step.title:  # The sandbox is a player, which has its own buttons for saving.
+    with controls_area():
+        choose_format()
 
 if question := step.question:
     guess = st.radio(

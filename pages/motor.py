@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from contextmem.analysis.motor import results_table, rms_error, run_paradigm
+from contextmem.analysis.motor import results_table, rms_errors, run_paradigm
 from contextmem.coin.paradigms import CUED_PARAMETERS, PARADIGMS, Paradigm
 from contextmem.data.writing import as_csv
 from contextmem.figures import motor_plots
@@ -79,11 +79,10 @@ if conditions:
             figure = motor_plots.EFFECTS[name](outcomes, two_rate)
         charts.chart(figure, "effect")
         if measured:
-            people, outcome = measured.adaptation.mean(axis=1).to_numpy(), outcomes[shown]
+            coin, classic = rms_errors(measured.adaptation, outcomes[shown])
             st.caption(
-                f"RMS error from the people's mean, where 1 is full adaptation: "
-                f"**{rms_error(people, outcome.motor_output.mean(axis=0)):.3f}** for COIN and "
-                f"**{rms_error(people, outcome.two_rate):.3f}** for the two-rate model. "
+                f"RMS error from the people's mean, where 1 is full adaptation: **{coin:.3f}** for "
+                f"COIN and **{classic:.3f}** for the two-rate model. "
                 "Neither is fitted to this data."
             )
         for warning in {outcome.warning for outcome in outcomes.values()} - {""}:

@@ -95,9 +95,11 @@ def exposures_by_kind(schedule: Schedule) -> dict[str, list[np.ndarray]]:
     }
 
 
-def rms_error(measured: Floats, model: Floats) -> float:
-    """Over the trials that were measured."""
-    return float(np.sqrt(np.nanmean((measured - model) ** 2)))
+def rms_errors(adaptation: pd.DataFrame, outcome: Outcome) -> tuple[float, float]:
+    """COIN's and the two-rate model's, from the people's mean on the trials that were measured."""
+    models = np.array([outcome.motor_output.mean(axis=0), outcome.two_rate])
+    errors = np.sqrt(np.nanmean((models - adaptation.mean(axis=1).to_numpy()) ** 2, axis=1))
+    return float(errors[0]), float(errors[1])
 
 
 def results_table(outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
