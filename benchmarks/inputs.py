@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from contextmem.data.simulation import simulate_subject
-from contextmem.data.subject import Predictions
-from contextmem.data.writing import subjects_as_csv
-from contextmem.spatial.settings import Settings
+from contextmem.spatial.data.simulation import simulate_subject
+from contextmem.spatial.data.subject import Predictions
+from contextmem.spatial.data.writing import subjects_as_csv
+from contextmem.spatial.model.settings import Settings
 
 # Folder -> (subjects, sessions of 200 trials each)
 SIZES = {"usual": (8, 1), "2,000 trials": (8, 10), "80 subjects": (80, 1)}

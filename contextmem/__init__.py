@@ -5,20 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from contextmem import coin
-    from contextmem.analysis.sweep import sweep
-    from contextmem.data.loading import load
-    from contextmem.data.subject import Subject
-    from contextmem.spatial.run import Run, run_filter
+    from contextmem.spatial.analysis.sweep import sweep
+    from contextmem.spatial.data.loading import load
+    from contextmem.spatial.data.subject import Subject
+    from contextmem.spatial.model.run import Run, run_filter
 
 __version__ = "0.1.0"
 __all__ = ["Run", "Subject", "coin", "load", "run_filter", "sweep"]
 
 _HOMES = {
-    "Run": "spatial.run",
-    "run_filter": "spatial.run",
-    "Subject": "data.subject",
-    "load": "data.loading",
-    "sweep": "analysis.sweep",
+    "Run": "spatial.model.run",
+    "run_filter": "spatial.model.run",
+    "Subject": "spatial.data.subject",
+    "load": "spatial.data.loading",
+    "sweep": "spatial.analysis.sweep",
 }
 
 

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from contextmem.core.paths import APP_FOLDER
 
 if TYPE_CHECKING:
-    from contextmem.data.subject import Subject
+    from contextmem.spatial.data.subject import Subject
 
 Options = dict[str, Any]
 LAYOUT = ("columns", "centre", "radius", "y_down", "angles")
@@ -21,7 +21,7 @@ LAYOUT = ("columns", "centre", "radius", "y_down", "angles")
 
 def serve(options: Options) -> None:
     if "data" in options or os.environ.get("CONTEXTMEM_DATA"):
-        from contextmem.data.defaults import DATA_VARIABLE, LAYOUT_VARIABLE
+        from contextmem.spatial.data.defaults import DATA_VARIABLE, LAYOUT_VARIABLE
 
         _subjects(options)  # Bad data is one line here, not a surprise in the browser.
         os.environ[DATA_VARIABLE] = options.get("data") or os.environ[DATA_VARIABLE]
@@ -56,7 +56,7 @@ def serve(options: Options) -> None:
 
 
 def fetch(_options: Options) -> None:
-    from contextmem.data import published
+    from contextmem.spatial.data import published
 
     print(f"The real subjects are in {published.fetch()}, and are now the default.")
 
@@ -66,9 +66,9 @@ def run(options: Options) -> None:
 
     import pandas as pd
 
-    from contextmem.analysis.results import trial_results
-    from contextmem.data.writing import as_csv
-    from contextmem.spatial.settings import Settings
+    from contextmem.spatial.analysis.results_table import trial_results
+    from contextmem.spatial.data.writing import as_csv
+    from contextmem.spatial.model.settings import Settings
 
     settings = Settings(**_given(options, *Settings._fields))
     _write(options, as_csv(pd.concat(trial_results(subject, settings) for subject in subjects)))
@@ -77,9 +77,9 @@ def run(options: Options) -> None:
 def sweep(options: Options) -> None:
     subjects = _subjects(options)
 
-    from contextmem.analysis.sweep import sweep
-    from contextmem.data.subject import what_is_missing
-    from contextmem.data.writing import as_csv
+    from contextmem.spatial.analysis.sweep import sweep
+    from contextmem.spatial.data.subject import what_is_missing
+    from contextmem.spatial.data.writing import as_csv
 
     lists = _given(options, "alpha", "rho", "sigma_x")
     grid: Options = {
@@ -96,9 +96,9 @@ def sweep(options: Options) -> None:
 def reproduce(options: Options) -> None:
     group, seed = _subjects(options), options.get("seed", 0)
 
-    from contextmem.analysis.claims import METHOD, NO_REPLICATION, claims_table
-    from contextmem.analysis.replication import replicate
-    from contextmem.data.subject import what_is_missing
+    from contextmem.spatial.analysis.published_claims import METHOD, NO_REPLICATION, claims_table
+    from contextmem.spatial.analysis.replication import replicate
+    from contextmem.spatial.data.subject import what_is_missing
 
     with _progress():
         replication = replicate(group, seed)
@@ -114,7 +114,7 @@ def reproduce(options: Options) -> None:
     ]
     _write({}, "".join(f"{line}\n" for line in lines if line))
     if "html" in options:
-        from contextmem.figures.paper import report
+        from contextmem.spatial.figures.paper import report
 
         shown = next((subject for subject in group if subject.name == "4"), group[0])
         _write(options | {"output": options["html"]}, report(group, shown, replication, seed))
@@ -123,9 +123,9 @@ def reproduce(options: Options) -> None:
 def coin(options: Options) -> None:
     from dataclasses import replace
 
-    from contextmem.analysis.motor import results_table, run_paradigm
-    from contextmem.coin.paradigms import paradigm_named
-    from contextmem.data.writing import as_csv
+    from contextmem.coin.analysis.outcomes import results_table, run_paradigm
+    from contextmem.coin.data.paradigms import paradigm_named
+    from contextmem.spatial.data.writing import as_csv
 
     paradigm = paradigm_named(options["name"])
     parameters = replace(paradigm.parameters, **_given(options, "alpha", "rho"))
@@ -142,15 +142,15 @@ def _given(options: Options, *names: str) -> Options:
 
 
 def _sources(options: Options) -> str | list[str]:
-    from contextmem.data.defaults import default_source
+    from contextmem.spatial.data.defaults import default_source
 
     return [*options.get("paths", []), *_given(options, "data").values()] or default_source()
 
 
 def _subjects(options: Options) -> list["Subject"]:
-    from contextmem.data.layouts import Layout
-    from contextmem.data.loading import read_paths
-    from contextmem.data.subject import some_of
+    from contextmem.spatial.data.layouts import Layout
+    from contextmem.spatial.data.loading import read_paths
+    from contextmem.spatial.data.subject import some_of
 
     subjects, notes = read_paths(_sources(options), Layout(**_given(options, *LAYOUT)))
     for name in options.get("subject", []):
@@ -173,7 +173,7 @@ def _write(options: Options, text: str) -> None:
         sys.stdout.write(text)
         sys.stdout.flush()
         return
-    from contextmem.data.loading import data_files
+    from contextmem.spatial.data.loading import data_files
 
     output = Path(options["output"])
     if output.exists() and any(map(output.samefile, data_files(_sources(options)))):
@@ -183,7 +183,7 @@ def _write(options: Options, text: str) -> None:
 
 @contextmanager
 def _progress() -> Iterator[None]:
-    from contextmem.core.repetitions import supervised
+    from contextmem.core.parallel import supervised
 
     def show(text: str) -> None:
         if sys.stderr.isatty():

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from contextmem.data.subject import what_is_missing
-from contextmem.spatial.settings import PAPER
-from contextmem.ui import player, subjects
-from contextmem.ui.dot_controls import DOTS
-from contextmem.ui.exports import offer_exports
-from contextmem.ui.presets import choose_preset, explain_preset
-from contextmem.ui.screen import controls_area
+from contextmem.spatial.data.subject import what_is_missing
+from contextmem.spatial.model.settings import PAPER
+from contextmem.spatial.ui import player, subjects
+from contextmem.spatial.ui.dot_controls import DOTS
+from contextmem.spatial.ui.exports import offer_exports
+from contextmem.spatial.ui.presets import choose_preset, explain_preset
 from contextmem.ui.text import note
+from contextmem.ui.viewport import controls_area
 
 with controls_area():
     subject = subjects.choose_subject()

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from contextmem.spatial.ui.tour import STEP, STEPS
 from contextmem.ui.charts import choose_format
-from contextmem.ui.screen import controls_area
-from contextmem.ui.tour import STEP, STEPS
+from contextmem.ui.viewport import controls_area
 
 order = list(STEPS)
 with st.container(horizontal=True, gap="xsmall"):

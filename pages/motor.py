@@ -2,18 +2,18 @@
 
 import streamlit as st
 
-from contextmem.analysis.motor import results_table, rms_errors, run_paradigm
-from contextmem.coin.paradigms import CUED_PARAMETERS, PARADIGMS, Paradigm
-from contextmem.data.writing import as_csv
-from contextmem.figures import motor_plots
+from contextmem.coin.analysis.outcomes import results_table, rms_errors, run_paradigm
+from contextmem.coin.data.paradigms import CUED_PARAMETERS, PARADIGMS, Paradigm
+from contextmem.coin.figures import motor_plots
+from contextmem.coin.ui.motor_controls import RUNS, ParameterControls, PhaseTable
+from contextmem.coin.ui.reach_upload import measured_experiment
+from contextmem.spatial.data.writing import as_csv
+from contextmem.spatial.ui.dot_controls import SEED
+from contextmem.spatial.ui.exports import download
 from contextmem.ui import charts
+from contextmem.ui.computing import compute
 from contextmem.ui.controls import Choice
-from contextmem.ui.dot_controls import SEED
-from contextmem.ui.exports import download
-from contextmem.ui.motor_controls import RUNS, ParameterControls, PhaseTable
-from contextmem.ui.reach_upload import measured_experiment
-from contextmem.ui.screen import controls_area
-from contextmem.ui.work import compute
+from contextmem.ui.viewport import controls_area
 
 MEASURED = Paradigm("Your own experiment", "Compare your participants' adaptation with COIN's.", {})
 CHOICES = PARADIGMS | {"measured": MEASURED}

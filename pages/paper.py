@@ -4,16 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from contextmem.analysis.claims import METHOD, NO_REPLICATION, claims_table
-from contextmem.analysis.replication import replicate
-from contextmem.data.subject import describe, what_is_missing
-from contextmem.figures.paper import plates, report
-from contextmem.ui import charts, subjects
-from contextmem.ui.dot_controls import SEED
-from contextmem.ui.exports import download
-from contextmem.ui.screen import controls_area
+from contextmem.spatial.analysis.published_claims import METHOD, NO_REPLICATION, claims_table
+from contextmem.spatial.analysis.replication import replicate
+from contextmem.spatial.data.subject import describe, what_is_missing
+from contextmem.spatial.figures.paper import plates, report
+from contextmem.spatial.ui import subjects
+from contextmem.spatial.ui.dot_controls import SEED
+from contextmem.spatial.ui.exports import download
+from contextmem.ui import charts
+from contextmem.ui.computing import compute, compute_one, run_one
 from contextmem.ui.text import note
-from contextmem.ui.work import compute, compute_one, run_one
+from contextmem.ui.viewport import controls_area
 
 with controls_area():
     subject = subjects.choose_subject()

@@ -5,13 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from contextmem.data import game
-from contextmem.figures.reveal import reveal
-from contextmem.ui import subjects
+from contextmem.spatial.data import game
+from contextmem.spatial.figures.reveal import reveal
+from contextmem.spatial.ui import subjects
+from contextmem.spatial.ui.exports import download
 from contextmem.ui.charts import chart
 from contextmem.ui.components import mount
-from contextmem.ui.exports import download
-from contextmem.ui.work import compute_one
+from contextmem.ui.computing import compute_one
 
 
 def take_record() -> None:

@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from contextmem.analysis import answers, contest
-from contextmem.analysis.learned import learn_settings
-from contextmem.analysis.recovery import model_recovery
-from contextmem.analysis.rivals import CHANGE_POINT, DRIFT, PAPERS_MODEL, RIVALS
-from contextmem.data.subject import describe, what_is_missing
-from contextmem.figures import question_plots
-from contextmem.ui import charts, subjects
-from contextmem.ui.dot_controls import SEED
-from contextmem.ui.screen import controls_area
+from contextmem.spatial.analysis import answer_sentences, rival_scoring
+from contextmem.spatial.analysis.learned_settings import learn_settings
+from contextmem.spatial.analysis.rival_recovery import model_recovery
+from contextmem.spatial.analysis.rivals import CHANGE_POINT, DRIFT, PAPERS_MODEL, RIVALS
+from contextmem.spatial.data.subject import describe, what_is_missing
+from contextmem.spatial.figures import question_plots
+from contextmem.spatial.ui import subjects
+from contextmem.spatial.ui.dot_controls import SEED
+from contextmem.ui import charts
+from contextmem.ui.computing import compute
 from contextmem.ui.text import note
-from contextmem.ui.work import compute
+from contextmem.ui.viewport import controls_area
 
 with controls_area():
     group = subjects.choose_group()
@@ -30,16 +31,16 @@ note(what_is_missing(group))
 
 st.header("1. Could α and ρ be learned?", anchor=False)
 learned = compute("Weighing every setting", learn_settings, group, seed)
-st.write(answers.on_learning(learned))
+st.write(answer_sentences.on_learning(learned))
 charts.chart(question_plots.learning(learned, who), "learning")
 
 st.header("2. Do people return to old contexts?", anchor=False)
-standings = compute("Scoring the rivals", contest.recall_standings, group, seed)
+standings = compute("Scoring the rivals", rival_scoring.recall_standings, group, seed)
 paper, never, drift = (standings[rival.name] for rival in (PAPERS_MODEL, CHANGE_POINT, DRIFT))
-far = compute("Scoring predictions", contest.far_prediction_standings, group, seed)
+far = compute("Scoring predictions", rival_scoring.far_prediction_standings, group, seed)
 st.write(
     "The rival opens a new context at every change, and never goes back.",
-    answers.on_returning(paper.against(never), far[0].against(far[1])),
+    answer_sentences.on_returning(paper.against(never), far[0].against(far[1])),
 )
 measures = {"Recall (cosine)": (paper, never), "+10 predictions (log density)": far}
 charts.chart(question_plots.duels(measures, "returning", "never returning", who), "returning")
@@ -47,7 +48,7 @@ charts.chart(question_plots.duels(measures, "returning", "never returning", who)
 st.header("3. Do contexts jump or drift?", anchor=False)
 st.write(
     "The rival is a Kalman filter that tracks one wandering context.",
-    answers.on_drifting(paper.against(drift)),
+    answer_sentences.on_drifting(paper.against(drift)),
 )
 charts.chart(
     question_plots.duels({"Recall (cosine)": (paper, drift)}, "jumping", "drifting", who),
@@ -55,16 +56,16 @@ charts.chart(
 )
 
 st.header("4. What explains recall best?", anchor=False)
-st.write(answers.on_recall(standings))
+st.write(answer_sentences.on_recall(standings))
 charts.chart(question_plots.league(standings, who), "league")
-table = contest.standings_table(standings)
+table = rival_scoring.standings_table(standings)
 sees_responses = [rival.sees in ("responses", "future") for rival in RIVALS]
 for seeing, rows in table.groupby(sees_responses):
     heading = "Sees responses" if seeing else "Sees no responses"
     st.table(rows.rename(columns={"Account": heading}), border="horizontal", hide_index=True)
-st.caption(answers.CONTROL)
+st.caption(answer_sentences.CONTROL)
 
 st.header("Are eight subjects enough to tell?", anchor=False)
 recovery = compute("Simulating experiments", model_recovery, seed)
-st.write(answers.on_recovery(recovery))
+st.write(answer_sentences.on_recovery(recovery))
 charts.chart(question_plots.confusion(recovery), "recovery")

@@ -11,14 +11,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import contextmem as cm
-from contextmem.analysis import statistics
-from contextmem.analysis.claims import claims_table
-from contextmem.analysis.landscape import Landscape
-from contextmem.analysis.replication import centred_within_horizon, replicate
-from contextmem.analysis.scores import agreement, mean_cosine
-from contextmem.core.repetitions import run_all, supervised
-from contextmem.data.subject import dots_only, what_is_missing
-from contextmem.figures.paper import plates
+from contextmem.core import statistics
+from contextmem.core.parallel import run_all, supervised
+from contextmem.spatial.analysis.landscape import Landscape
+from contextmem.spatial.analysis.published_claims import claims_table
+from contextmem.spatial.analysis.replication import centred_within_horizon, replicate
+from contextmem.spatial.analysis.scores import agreement, mean_cosine
+from contextmem.spatial.data.subject import dots_only, what_is_missing
+from contextmem.spatial.figures.paper import plates
 
 GRID = {"alpha": [0.01, 1], "rho": [0.5, 0.9], "sigma_x": [0.1, 1], "repetitions": 2}
 

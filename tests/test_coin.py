@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from contextmem import coin
-from contextmem.coin.draws import count_tables, unit_normal
-from contextmem.coin.paradigms import PARADIGMS
+from contextmem.coin.data.paradigms import PARADIGMS
+from contextmem.coin.model.draws import count_tables, unit_normal
 from contextmem.core.compiled import kernel
 from tests import coin_by_the_book
 

@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 
 import contextmem as cm
-from contextmem.analysis.results import python_lines
 from contextmem.cli import main
-from contextmem.data.writing import subjects_as_csv
-from contextmem.spatial.settings import Settings
+from contextmem.spatial.analysis.results_table import python_lines
+from contextmem.spatial.data.writing import subjects_as_csv
+from contextmem.spatial.model.settings import Settings
 from tests.conftest import ROOT
 
 SAMPLE = ROOT / "sample_data" / "simulated-2.csv"
@@ -113,7 +113,10 @@ def test_the_python_lines_reproduce_the_screen(simulated, tmp_path, monkeypatch)
     [
         ("import contextmem.cli", "numpy pandas numba streamlit"),
         ("from contextmem import *", "streamlit plotly"),
-        ("import app, contextmem.ui.player, contextmem.ui.presets", "contextmem.coin"),
+        (
+            "import app, contextmem.spatial.ui.player, contextmem.spatial.ui.presets",
+            "contextmem.coin",
+        ),
     ],
 )
 def test_imports_load_only_what_they_need(code, absent):

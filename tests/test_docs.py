@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from contextmem.cli import main
-from contextmem.data.simulation import SAMPLE_SETTINGS
+from contextmem.spatial.data.simulation import SAMPLE_SETTINGS
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

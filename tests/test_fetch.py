@@ -6,8 +6,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 import contextmem as cm
-from contextmem.data import published
-from contextmem.data.defaults import default_source
+from contextmem.spatial.data import published
+from contextmem.spatial.data.defaults import default_source
 from tests.pages import open_page, texts
 
 

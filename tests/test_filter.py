@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import contextmem as cm
-from contextmem.analysis.scores import mean_cosine
 from contextmem.core.resampling import systematic
-from contextmem.spatial.readouts import mixture_density, next_recall_shift
+from contextmem.spatial.analysis.scores import mean_cosine
+from contextmem.spatial.model.readouts import mixture_density, next_recall_shift
 from tests.enumeration import Exact
 
 # Close enough that the clustering is in real doubt.

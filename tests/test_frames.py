@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 import contextmem as cm
-from contextmem.analysis.frames import current_ellipses, run_frames
-from contextmem.data.subject import dots_only
-from contextmem.figures import scenes
-from contextmem.spatial.settings import PAPER
+from contextmem.spatial.analysis.frames import current_ellipses, run_frames
+from contextmem.spatial.data.subject import dots_only
+from contextmem.spatial.figures import scenes
+from contextmem.spatial.model.settings import PAPER
 from tests.enumeration import posterior
 
 

@@ -5,14 +5,14 @@ import pytest
 from scipy import stats
 
 import contextmem as cm
-from contextmem.analysis import lessons
-from contextmem.figures import lesson_plots
-from contextmem.spatial import prior
-from contextmem.spatial.settings import ALPHA_STEPS, RHO_STEPS, Settings
-from contextmem.spatial.transitions import Grill
-from contextmem.ui.dot_controls import LEARN, SIGMA_X
-from contextmem.ui.presets import PRESETS
-from contextmem.ui.tour import PARTICLES, STEPS, TRIAL
+from contextmem.spatial.analysis import lessons
+from contextmem.spatial.figures import lesson_plots
+from contextmem.spatial.model import prior
+from contextmem.spatial.model.settings import ALPHA_STEPS, RHO_STEPS, Settings
+from contextmem.spatial.model.transitions import Grill
+from contextmem.spatial.ui.dot_controls import LEARN, SIGMA_X
+from contextmem.spatial.ui.presets import PRESETS
+from contextmem.spatial.ui.tour import PARTICLES, STEPS, TRIAL
 from tests.enumeration import members, predictive
 
 START = Settings._make(control.default for control in LEARN)

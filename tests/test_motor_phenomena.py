@@ -5,14 +5,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from contextmem.analysis import motor
-from contextmem.coin.paradigms import PARADIGMS
-from contextmem.coin.schedules import CHANNEL, Phase, from_phases, phases_as_text, phases_from_text
+from contextmem.coin.analysis import outcomes
+from contextmem.coin.data.paradigms import PARADIGMS
+from contextmem.coin.data.schedules import (
+    CHANNEL,
+    Phase,
+    from_phases,
+    phases_as_text,
+    phases_from_text,
+)
 
 
 def run(name, n_runs=20):
     paradigm = PARADIGMS[name]
-    return list(motor.run_paradigm(paradigm.conditions, paradigm.parameters, n_runs).values())
+    return list(outcomes.run_paradigm(paradigm.conditions, paradigm.parameters, n_runs).values())
 
 
 def mean(outcome, first, last=None):
@@ -29,7 +35,7 @@ def test_spontaneous_recovery_is_apparent_learning():
 
 def test_a_longer_second_phase_reverses_the_recovery():
     longer = from_phases(Phase(50, 0), Phase(125, 1), Phase(300, -1), Phase(150, CHANNEL))
-    (outcome,) = motor.run_paradigm({"": longer}, PARADIGMS["savings"].parameters, 8).values()
+    (outcome,) = outcomes.run_paradigm({"": longer}, PARADIGMS["savings"].parameters, 8).values()
     assert mean(outcome, 490, 625) < -0.1
 
 
@@ -58,7 +64,9 @@ def test_anterograde_interference():
 
 def test_environmental_consistency():
     learning = [
-        motor.single_trial_learning(o.schedule, o.motor_output, motor.exposure_trials(o.schedule))
+        outcomes.single_trial_learning(
+            o.schedule, o.motor_output, outcomes.exposure_trials(o.schedule)
+        )
         for o in run("environmental-consistency", 6)
     ]
     assert np.mean(learning, axis=1) == pytest.approx([-0.17, 0.15, 0.39], abs=0.1)
@@ -68,10 +76,10 @@ def test_memory_updating_is_graded_by_force_and_cue():
     (outcome,) = run("memory-updating", 12)
     before, after = (
         [
-            motor.single_trial_learning(outcome.schedule, outcome.motor_output, at).mean()
+            outcomes.single_trial_learning(outcome.schedule, outcome.motor_output, at).mean()
             for at in kinds
         ]
-        for kinds in motor.exposures_by_kind(outcome.schedule).values()
+        for kinds in outcomes.exposures_by_kind(outcome.schedule).values()
     )
     assert before == pytest.approx([0.18] * 4, abs=0.05)
     assert after == pytest.approx([0.32, 0.24, 0.13, 0.04], abs=0.035)
@@ -93,7 +101,7 @@ def test_a_memory_task_brings_the_first_memory_back():
 
 def test_the_two_rate_model_settles_where_its_equations_say():
     gain = 0.21 / (1 - 0.59) + 0.02 / (1 - 0.992)
-    assert motor.two_rate(np.ones(2000))[-1] == pytest.approx(gain / (1 + gain))
+    assert outcomes.two_rate(np.ones(2000))[-1] == pytest.approx(gain / (1 + gain))
 
 
 @given(

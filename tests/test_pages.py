@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from contextmem.data.subject import dots_only, first_trials
-from contextmem.ui.tour import STEPS
+from contextmem.spatial.data.subject import dots_only, first_trials
+from contextmem.spatial.ui.tour import STEPS
 from tests.conftest import ROOT
 from tests.pages import open_page, texts
 

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 import contextmem as cm
-from contextmem.analysis import answers, contest
-from contextmem.analysis.learned import learn_settings
-from contextmem.analysis.recovery import model_recovery
-from contextmem.analysis.rivals import NEVER_RETURNS, RIVALS, drifting_context
-from contextmem.analysis.statistics import Estimate
-from contextmem.data.simulation import simulate_subject
-from contextmem.data.subject import dots_only, first_trials
-from contextmem.spatial import prior
-from contextmem.spatial.settings import ALPHA_STEPS, PAPER, RHO_STEPS
-from contextmem.spatial.transitions import Grill
+from contextmem.core.statistics import Estimate
+from contextmem.spatial.analysis import answer_sentences, rival_scoring
+from contextmem.spatial.analysis.learned_settings import learn_settings
+from contextmem.spatial.analysis.rival_recovery import model_recovery
+from contextmem.spatial.analysis.rivals import NEVER_RETURNS, RIVALS, drifting_context
+from contextmem.spatial.data.simulation import simulate_subject
+from contextmem.spatial.data.subject import dots_only, first_trials
+from contextmem.spatial.model import prior
+from contextmem.spatial.model.settings import ALPHA_STEPS, PAPER, RHO_STEPS
+from contextmem.spatial.model.transitions import Grill
 
 
 @pytest.mark.parametrize("rival", RIVALS, ids=lambda rival: rival.name)
@@ -34,9 +34,9 @@ def test_only_the_control_sees_the_future_or_the_trials_own_response(simulated, 
 
 
 def test_a_subject_has_no_say_in_their_own_parameters():
-    scores, choice = contest.held_out(np.array([[9.0, 0], [0, 1], [0, 1]]))
+    scores, choice = rival_scoring.held_out(np.array([[9.0, 0], [0, 1], [0, 1]]))
     assert (list(choice), list(scores)) == ([1, 0, 0], [0, 0, 0])
-    assert np.isnan(contest.held_out(np.array([[1.0, 2]]))[0]).all()
+    assert np.isnan(rival_scoring.held_out(np.array([[1.0, 2]]))[0]).all()
 
 
 def test_the_change_point_model_never_returns(simulated):
@@ -77,7 +77,7 @@ def test_the_dots_and_recall_disagree_about_alpha(real):
 def test_held_out_fits_on_the_real_subjects(real):
     fits = {
         name: each.scores.mean()
-        for name, each in contest.recall_standings(list(real.values()), 0).items()
+        for name, each in rival_scoring.recall_standings(list(real.values()), 0).items()
     }
     expected = {
         "The paper's model": 0.11,
@@ -92,7 +92,7 @@ def test_held_out_fits_on_the_real_subjects(real):
 
 def test_far_predictions_favour_the_model_that_made_them():
     group = [simulate_subject(number, PAPER, seed=number) for number in range(8)]
-    returning, never = contest.far_prediction_standings(group, 0)
+    returning, never = rival_scoring.far_prediction_standings(group, 0)
     assert returning.against(never).sign == 1
 
 
@@ -113,6 +113,6 @@ def test_recovery_finds_the_truth_at_a_human_strength():
     ],
 )
 def test_answers_claim_only_what_the_interval_supports(interval, words):
-    assert answers.verdict(Estimate(np.mean(interval), *interval), "up", "down").startswith(
-        f"**{words}"
-    )
+    assert answer_sentences.verdict(
+        Estimate(np.mean(interval), *interval), "up", "down"
+    ).startswith(f"**{words}")

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from contextmem.data.grids import File
-from contextmem.data.reaches import read_reaches, suggest_reach_columns
-from contextmem.data.tables import read_tables
+from contextmem.coin.data.reaches import read_reaches, suggest_reach_columns
+from contextmem.tables.file_cells import File
+from contextmem.tables.table import read_tables
 
 WIDE = "trial,rotation,ann,bea\n1,0,1,-1\n2,30,-10,NA\n3,NA,-20,-22\n"
 LONG = (

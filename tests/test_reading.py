@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import contextmem as cm
-from contextmem.data.grids import File
-from contextmem.data.layouts import Layout, suggest_columns
-from contextmem.data.loading import read_files, read_paths
-from contextmem.data.simulation import sample_subjects
-from contextmem.data.subject import dots_only
-from contextmem.data.tables import read_tables
-from contextmem.data.writing import TEMPLATE, subjects_as_csv
+from contextmem.spatial.data.layouts import Layout, suggest_columns
+from contextmem.spatial.data.loading import read_files, read_paths
+from contextmem.spatial.data.simulation import sample_subjects
+from contextmem.spatial.data.subject import dots_only
+from contextmem.spatial.data.writing import TEMPLATE, subjects_as_csv
+from contextmem.tables.file_cells import File
+from contextmem.tables.table import read_tables
 
 CLEAN = """subject,trial,x,y,x_resp,y_resp,block,horizon
 Zoë,1,0.5,0.25,0.4,0.2,1,

@@ -1,6 +1,6 @@
 """COIN: contextual inference in motor learning (Heald, Lengyel & Wolpert, 2021)."""
 
-from contextmem.coin.parameters import Parameters
-from contextmem.coin.simulation import Result, simulate
+from contextmem.coin.model.parameters import Parameters
+from contextmem.coin.model.simulation import Result, simulate
 
 __all__ = ["Parameters", "Result", "simulate"]

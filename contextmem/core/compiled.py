@@ -55,7 +55,7 @@ def is_compiling() -> bool:
 
 @cache
 def _source_digest() -> str:
-    sources = (path.read_bytes() for path in sorted(PACKAGE.glob("*/*.py")))
+    sources = (path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
     return hashlib.sha256(b"".join(s for s in sources if b"core.compiled" in s)).hexdigest()
 
 

@@ -5,9 +5,9 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
-from contextmem.figures.parts import PLOTLY_CONFIG, Figure, Part
-from contextmem.figures.screens import fitted
-from contextmem.ui import screen
+from contextmem.plotting.responsive import fitted
+from contextmem.plotting.traces import PLOTLY_CONFIG, Figure, Part
+from contextmem.ui import viewport
 
 FORMATS = ("PNG", "SVG")
 
@@ -25,12 +25,12 @@ def choose_format() -> None:
 
 
 def chart(figure: Figure, key: str, **options: Any) -> Any:
-    figure = fitted(figure, screen.kind())
+    figure = fitted(figure, viewport.kind())
     file_format = st.session_state.get("figure_format", FORMATS[0]).lower()
     saving = {"format": file_format, "filename": key, "scale": 3 if file_format == "png" else 1}
     layout: Part = figure.layout | {"template": {"layout": {}}}
     drawn = go.Figure({"data": figure.data, "layout": layout}, _validate=False)
     config = PLOTLY_CONFIG | {"toImageButtonOptions": saving}
-    if screen.kind() == "phone":
+    if viewport.kind() == "phone":
         config["displayModeBar"] = False
     return st.plotly_chart(drawn, config=config, key=key, height=figure.layout["height"], **options)

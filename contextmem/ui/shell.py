@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
-from contextmem.ui import link, screen
+from contextmem.ui import link, viewport
 from contextmem.ui.assets import read_asset
 from contextmem.ui.text import refuse
 
@@ -20,8 +20,8 @@ def show(page: st.Page) -> None:
     # The slot always exists, so that progress never moves or remounts the page below.
     with st.container(key="status"):
         st.session_state["status_slot"] = st.empty()
-        screen.watch()
-    screen.begin()
+        viewport.watch()
+    viewport.begin()
     link.begin()
     _import_the_libraries()
     try:
@@ -34,17 +34,17 @@ def show(page: st.Page) -> None:
 def _import_the_libraries() -> None:
     """One thread at a time: two that import pandas and Numba at once can meet half-made modules."""
     with _importing:
-        importlib.import_module("contextmem.ui.player")
-        importlib.import_module("contextmem.ui.subjects")
+        importlib.import_module("contextmem.spatial.ui.player")
+        importlib.import_module("contextmem.spatial.ui.subjects")
 
 
 def _first_picture() -> None:
     _import_the_libraries()
-    from contextmem.core.repetitions import generator
-    from contextmem.data.design import short_session
-    from contextmem.data.subject import dots_only
-    from contextmem.figures import scenes
-    from contextmem.spatial.settings import PAPER
+    from contextmem.core.parallel import generator
+    from contextmem.spatial.data.design import short_session
+    from contextmem.spatial.data.subject import dots_only
+    from contextmem.spatial.figures import scenes
+    from contextmem.spatial.model.settings import PAPER
 
     scenes.single(dots_only("", short_session(generator(0)).dots), PAPER)
 

@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import contextmem as cm
-from contextmem.data.writing import subject_table
+from contextmem.spatial.data.writing import subject_table
 from tests.browser.test_player import download
 from tests.driving import showing
 

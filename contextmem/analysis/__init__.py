@@ -1,1 +1,0 @@
-"""Scores, baselines, sweeps and statistics: from model runs to numbers about people."""

@@ -1,0 +1,1 @@
+"""Running paradigms and measuring their effects."""

@@ -1,0 +1,124 @@
+"""Running COIN's paradigms, and measuring their effects."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from contextmem.coin.data.paradigms import EXPOSURES
+from contextmem.coin.data.schedules import Schedule
+from contextmem.coin.model.parameters import Parameters
+from contextmem.coin.model.simulation import simulate_quietly
+from contextmem.core.arrays import Floats
+from contextmem.core.parallel import in_turn
+
+# Retention and learning rate of the fast and the slow process (Smith, Ghazizadeh & Shadmehr, 2006).
+TWO_RATE_RETENTION = np.array([0.59, 0.992])
+TWO_RATE_LEARNING = np.array([0.21, 0.02])
+COMPONENTS = ("explicit", "implicit", "proper", "apparent")
+
+
+class Outcome(NamedTuple):
+    """One schedule's results. All but the motor output are means over runs."""
+
+    schedule: Schedule
+    motor_output: Floats  # (runs, trials)
+    two_rate: Floats  # (trials,)
+    components: dict[str, Floats]  # (trials,) each
+    predicted: Floats  # (trials, contexts + 1), like the next three
+    responsibilities: Floats
+    states: Floats
+    held: Floats
+    warning: str
+
+
+def run_paradigm(
+    conditions: Mapping[str, Schedule],
+    parameters: Parameters,
+    n_runs: int = 20,
+    n_particles: int = 100,
+    seed: int = 0,
+) -> dict[str, Outcome]:
+    def run(schedule: Schedule) -> Outcome:
+        sizes, cues, stationary, _ = schedule
+        result = simulate_quietly(sizes, cues, parameters, n_runs, n_particles, seed, stationary)
+        held = result.held.sum(axis=0)
+        return Outcome(
+            schedule,
+            result.motor_output,
+            two_rate(sizes),
+            {name: getattr(result, name).mean(axis=0) for name in COMPONENTS},
+            result.predicted_probabilities.mean(axis=0),
+            result.responsibilities.mean(axis=0),
+            np.nansum(result.states * result.held, axis=0) / np.where(held > 0, held, np.nan),
+            held / n_runs,
+            result.warning,
+        )
+
+    outcomes = in_turn([partial(run, schedule) for schedule in conditions.values()])
+    return dict(zip(conditions, outcomes, strict=True))
+
+
+def two_rate(perturbations: Floats) -> Floats:
+    """The classic model with no contexts: a fast and a slow process learn from one error."""
+    states, output = np.zeros(2), np.empty(len(perturbations))
+    for trial, perturbation in enumerate(perturbations):
+        output[trial] = states.sum()
+        error = 0 if np.isnan(perturbation) else perturbation - output[trial]
+        states = TWO_RATE_RETENTION * states + TWO_RATE_LEARNING * error
+    return output
+
+
+def exposure_trials(schedule: Schedule) -> np.ndarray:
+    """The indices of perturbed trials that stand alone between two channel trials."""
+    channel, sizes = np.isnan(schedule.perturbations), schedule.perturbations
+    return np.flatnonzero(channel[:-2] & (np.abs(sizes[1:-1]) > 0) & channel[2:]) + 1
+
+
+def single_trial_learning(schedule: Schedule, output: Floats, exposures: np.ndarray) -> Floats:
+    """For each run: the mean change across these exposures, signed toward their perturbation."""
+    change = output[..., exposures + 1] - output[..., exposures - 1]
+    return (change * np.sign(schedule.perturbations[exposures])).mean(axis=-1)
+
+
+def exposures_by_kind(schedule: Schedule) -> dict[str, list[np.ndarray]]:
+    """Memory updating's triplets before and after training, in the order of EXPOSURES."""
+    every, cues = exposure_trials(schedule), np.array(schedule.cues)
+    return {
+        stage: [
+            trials[(schedule.perturbations[trials] == size) & (cues[trials] == cue)]
+            for size, cue in EXPOSURES
+        ]
+        for stage, trials in (("Before training", every[:16]), ("After training", every[-32:]))
+    }
+
+
+def rms_errors(adaptation: pd.DataFrame, outcome: Outcome) -> tuple[float, float]:
+    """COIN's and the two-rate model's, from the people's mean on the trials that were measured."""
+    models = np.array([outcome.motor_output.mean(axis=0), outcome.two_rate])
+    errors = np.sqrt(np.nanmean((models - adaptation.mean(axis=1).to_numpy()) ** 2, axis=1))
+    return float(errors[0]), float(errors[1])
+
+
+def results_table(outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
+    """One row per condition and trial."""
+    tables = []
+    for name, outcome in outcomes.items():
+        columns = {
+            "condition": name,
+            "trial": np.arange(len(outcome.two_rate)) + 1,
+            "perturbation": outcome.schedule.perturbations,
+            "cue": pd.Series(outcome.schedule.cues or [None] * len(outcome.two_rate), dtype="str"),
+            "motor_output": outcome.motor_output.mean(axis=0),
+            "motor_output_sd": pd.DataFrame(outcome.motor_output).std(),
+            **outcome.components,
+            "two_rate": outcome.two_rate,
+        }
+        for index, context in enumerate([*range(1, outcome.held.shape[1]), "novel"]):
+            columns[f"predicted_{context}"] = outcome.predicted[:, index]
+            columns[f"responsibility_{context}"] = outcome.responsibilities[:, index]
+            columns[f"state_{context}"] = outcome.states[:, index]
+        tables.append(pd.DataFrame(columns))
+    return pd.concat(tables)

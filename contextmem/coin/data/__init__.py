@@ -1,0 +1,1 @@
+"""Schedules, the classic paradigms and measured reaches."""

@@ -1,0 +1,1 @@
+"""The filter itself. Start reading at filtering.py."""

@@ -1,0 +1,181 @@
+"""Simulating many runs of COIN on one schedule."""
+
+import math
+import warnings
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from contextmem.coin.model.alignment import align_runs
+from contextmem.coin.model.filtering import BY_CONTEXT, OUTPUT, TRIAL, Totals, run_filter
+from contextmem.coin.model.inference import NO_CUE
+from contextmem.coin.model.parameters import Parameters, as_model
+from contextmem.coin.model.particles import new_population
+from contextmem.core import checks
+from contextmem.core.arrays import Floats, Records
+from contextmem.core.parallel import Seed, generator, run_all, spawn
+
+MAX_TRIALS = 20_000
+MAX_CUES = 50
+MAX_RUNS_X_TRIALS_X_CONTEXTS = 10_000_000  # The other outputs weigh as much as 6 contexts.
+MAX_PARTICLES_X_CONTEXTS = 200_000
+DEFAULTS = Parameters()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """Means over particles. Contexts are aligned across runs, in the order they appear."""
+
+    motor_output: Floats  # (runs, trials)
+    explicit: Floats  # The state of the context most responsible on the trial before.
+    implicit: Floats  # The expected bias: zero unless bias is inferred.
+    proper: Floats  # The part of motor_output that came from states changing.
+    # (runs, trials, contexts + 1), the last being a novel context:
+    predicted_probabilities: Floats  # p(context | earlier trials, this cue)
+    responsibilities: Floats  # p(context | earlier trials, this cue and feedback)
+    states: Floats  # Predicted for this trial; NaN where no particle holds the context.
+    held: Floats  # The share of particles that hold the context.
+    runs_at_cap: int  # In how many runs a particle used up `max_contexts`.
+
+    @property
+    def apparent(self) -> Floats:
+        """(runs, trials): the rest of motor_output, which came from re-weighting the states."""
+        return self.motor_output - self.proper
+
+    @property
+    def warning(self) -> str:
+        if not self.runs_at_cap:
+            return ""
+        return (
+            f"{self.runs_at_cap} of {len(self.motor_output)} runs reached the cap on contexts "
+            "(max_contexts), after which they could open no new one."
+        )
+
+    def __repr__(self) -> str:
+        return "Result({} runs, {} trials)".format(*self.motor_output.shape)
+
+
+def simulate(
+    perturbations: ArrayLike,
+    cues: Iterable[Hashable] | None = None,
+    parameters: Parameters = DEFAULTS,
+    n_runs: int = 20,
+    n_particles: int = 100,
+    seed: Seed = 0,
+    stationary_trials: Iterable[int] = (),
+) -> Result:
+    """Run COIN on `perturbations`, one a trial, where NaN marks a channel trial.
+
+    `cues` holds any label for each trial, or None where there is no cue. `stationary_trials`,
+    counted from 1, follow a working-memory task. Reaching the cap on contexts gives a warning.
+    """
+    result = simulate_quietly(
+        perturbations, cues, parameters, n_runs, n_particles, seed, stationary_trials
+    )
+    if result.warning:
+        warnings.warn(result.warning, stacklevel=2)
+    return result
+
+
+def simulate_quietly(
+    perturbations: ArrayLike,
+    cues: Iterable[Hashable] | None,
+    parameters: Parameters,
+    n_runs: int,
+    n_particles: int,
+    seed: Seed,
+    stationary_trials: Iterable[int],
+) -> Result:
+    if not isinstance(parameters, Parameters):
+        raise ValueError(f"parameters must be a coin.Parameters, not {type(parameters).__name__}")
+    trials, cap = _trials(perturbations, cues, stationary_trials), parameters.max_contexts
+    checks.whole(
+        "n_runs", n_runs, 1, min(MAX_RUNS_X_TRIALS_X_CONTEXTS // (len(trials) * (cap + 6)), 100_000)
+    )
+    checks.whole("n_particles", n_particles, 1, MAX_PARTICLES_X_CONTEXTS // cap)
+    jobs = [
+        partial(_one_run, trials, parameters, n_particles, each) for each in spawn(seed, n_runs)
+    ]
+    return _combine(run_all(jobs), n_particles, observed=~np.isnan(trials["feedback"]))
+
+
+def _one_run(schedule: Records, parameters: Parameters, n_particles: int, seed: Seed) -> Totals:
+    rng, model, trials = generator(seed), as_model(parameters), schedule.copy()
+    noise, rng = rng.spawn(2)  # Apart, so that a longer schedule starts the same way.
+    trials["feedback"] += noise.normal(0, math.sqrt(model.feedback_variance), len(trials))
+    population = new_population(n_particles, parameters.max_contexts, trials["cues_seen"][-1])
+    by_context = np.zeros((len(trials), parameters.max_contexts + 1), BY_CONTEXT)
+    totals = Totals(np.zeros(len(trials), OUTPUT), by_context)
+    run_filter(trials, model, population, totals, rng)
+    return totals
+
+
+def _combine(runs: list[Totals], n_particles: int, observed: np.ndarray) -> Result:
+    outputs = np.stack([run.outputs for run in runs])
+    orders = align_runs([run.by_context["responsibility"][observed, :-1] for run in runs])
+    pairs = list(zip(runs, orders, strict=True))
+    held = np.sum([run.by_context["held"][:, order] for run, order in pairs], axis=0)
+    blamed = np.mean([run.by_context["responsibility"][:, order] for run, order in pairs], axis=0)
+    # In order of first real use, then the strays. The novel context stays last.
+    used = np.vstack([blamed > 0.25 * n_particles, np.ones(held.shape[1], bool)])
+    kept = np.lexsort((-held.sum(axis=0), used.argmax(axis=0)))[: held.any(axis=0).sum()]
+
+    def aligned(field: str) -> Floats:
+        return np.stack([run.by_context[field][:, [*order[kept], -1]] for run, order in pairs])
+
+    holders = aligned("held")
+    return Result(
+        motor_output=outputs["motor_output"] / n_particles,
+        explicit=outputs["explicit"] / n_particles,
+        implicit=outputs["implicit"] / n_particles,
+        proper=outputs["proper"].cumsum(axis=1) / n_particles,
+        predicted_probabilities=aligned("probability") / n_particles,
+        responsibilities=aligned("responsibility") / n_particles,
+        states=aligned("state") / np.where(holders > 0, holders, np.nan),
+        held=holders / n_particles,
+        runs_at_cap=int((holders[:, :, -1] < n_particles).any(axis=1).sum()),
+    )
+
+
+def _trials(
+    perturbations: ArrayLike, cues: Iterable[Hashable] | None, stationary: Iterable[int]
+) -> Records:
+    sizes = checks.floats("perturbations", perturbations)
+    if sizes.ndim != 1 or not 1 <= len(sizes) <= MAX_TRIALS:
+        raise ValueError(
+            f"perturbations must be a list of 1 to {MAX_TRIALS:,} numbers, not shape {sizes.shape}"
+        )
+    if (np.abs(sizes) > 1e4).any():
+        raise ValueError("perturbations must be NaN or lie within ±10,000; the usual size is 1")
+    trials = np.zeros(len(sizes), TRIAL)
+    trials["feedback"], trials["cue"] = (
+        sizes,
+        NO_CUE if cues is None else _numbered(cues, len(sizes)),
+    )
+    trials["cues_seen"] = np.maximum.accumulate(trials["cue"]) + 1
+    trials["cue_is_new"] = np.diff(trials["cues_seen"], prepend=0)
+    for trial in np.ravel(
+        list(stationary) if isinstance(stationary, Iterable) else stationary
+    ).tolist():
+        trials["stationary"][checks.whole("stationary_trials", trial, 1, len(sizes)) - 1] = True
+    return trials
+
+
+def _numbered(cues: Iterable[Hashable], n_trials: int) -> np.ndarray:
+    """Cues from 0 in order of first appearance, and NO_CUE for None or NaN."""
+    import pandas as pd
+
+    try:
+        numbers, labels = pd.factorize(pd.Series(list(cues), dtype=object))
+    except TypeError:
+        raise ValueError("cues must be a list of labels, such as numbers or strings") from None
+    if len(numbers) != n_trials:
+        raise ValueError(
+            f"cues must have one label for each of the {n_trials} trials, not {len(numbers)}"
+        )
+    if len(labels) > MAX_CUES:
+        raise ValueError(f"cues has {len(labels):,} different labels; the limit is {MAX_CUES}")
+    return numbers

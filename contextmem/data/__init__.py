@@ -1,1 +1,0 @@
-"""Subjects and experiments: reading, writing, simulating and downloading them."""

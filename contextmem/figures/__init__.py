@@ -1,1 +1,0 @@
-"""Results as pictures: Plotly figures, and scenes for the player."""

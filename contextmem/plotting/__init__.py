@@ -1,0 +1,1 @@
+"""The colours and the Plotly parts that every figure shares."""

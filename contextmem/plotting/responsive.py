@@ -1,0 +1,63 @@
+"""Fitting a figure to a phone, or to a large screen."""
+
+import copy
+import textwrap
+from typing import Any
+
+from contextmem.plotting.traces import Figure
+
+LARGE_TEXT, LARGE_HEIGHT = 1.25, 1.45
+PHONE_PANEL, PHONE_GAP, PHONE_LETTERS = 240, 100, 38
+
+
+def fitted(figure: Figure, screen: str) -> Figure:
+    if screen not in ("phone", "large"):
+        return figure
+    figure = copy.deepcopy(figure)
+    if screen == "phone":
+        _stack(figure)
+    else:
+        figure.layout["height"] = round(figure.layout["height"] * LARGE_HEIGHT)
+        figure.layout["margin"]["t"] *= LARGE_TEXT
+        _enlarge_text([figure.layout, *figure.data])
+    return figure
+
+
+def _enlarge_text(part: Any, is_font: bool = False) -> None:
+    if isinstance(part, list):
+        for each in part:
+            _enlarge_text(each)
+    elif isinstance(part, dict):
+        if is_font and "size" in part:
+            part["size"] *= LARGE_TEXT
+        for key, value in part.items():
+            _enlarge_text(value, key.endswith("font"))
+
+
+def _stack(figure: Figure) -> None:
+    """One panel under another, each with the full width."""
+    layout = figure.layout
+    numbers = [name[5:] for name in layout if name.startswith("xaxis")]
+    in_legend = sum(len(trace["name"]) + 10 for trace in figure.data if trace.get("showlegend"))
+    layout["margin"]["t"] = 50 + 26 * -(-in_legend // PHONE_LETTERS)
+    if len(numbers) > 1:
+        panel = min(PHONE_PANEL, layout["height"] * figure.columns // len(numbers))
+        total = len(numbers) * (panel + PHONE_GAP) - PHONE_GAP
+        layout["height"] = total + layout["margin"]["t"] + 50
+        for row, number in enumerate(numbers):
+            top = 1 - row * (panel + PHONE_GAP) / total
+            layout[f"xaxis{number}"] |= {"domain": [0, 1], "showticklabels": True}
+            down = [max(top - panel / total, 0), top]
+            layout[f"yaxis{number}"] |= {"domain": down, "showticklabels": True}
+    for number in numbers:  # A finger must be able to scroll the page.
+        layout[f"xaxis{number}"]["fixedrange"] = layout[f"yaxis{number}"]["fixedrange"] = True
+    titles = [layout[f"xaxis{number}"].get("title", {"text": ""}) for number in numbers]
+    for label in (*layout["annotations"], *titles):
+        label["text"] = "<br>".join(textwrap.wrap(label["text"], PHONE_LETTERS + 6))
+    for trace in figure.data:
+        if "colorbar" in trace:
+            trace["colorbar"] |= {"x": 1.02, "len": 1 / len(numbers), "y": 1, "yanchor": "top"}
+            if number := trace["yaxis"][1:]:
+                trace["colorbar"]["y"] = layout[f"yaxis{number}"]["domain"][1]
+        if trace.get("mode") == "markers+text":  # No room for a number in every cell.
+            trace["mode"] = "markers"

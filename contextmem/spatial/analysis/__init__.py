@@ -1,0 +1,1 @@
+"""Scores, sweeps and the paper's analysis."""

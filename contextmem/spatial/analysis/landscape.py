@@ -1,0 +1,52 @@
+"""A measure over the sliders' whole range of alpha and rho, with its Monte Carlo noise."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from contextmem.core.arrays import Floats
+from contextmem.spatial.analysis.sweep import sweep
+from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.model.settings import ALPHA_STEPS, RHO_STEPS, Settings
+
+REPETITIONS = 4
+MEASURES = {
+    "cosine": "Fit to recall",
+    "contexts": "Contexts found",
+    "agreement": "Match to blocks",
+    "log_evidence": "Log evidence",
+}
+
+
+class Landscape(NamedTuple):
+    """Arrays are (rho, alpha), on the sliders' steps."""
+
+    mean: Floats
+    seed_sd: Floats
+
+    @property
+    def rivals_of_the_peak(self) -> np.ndarray:
+        """The cells within two standard errors of the highest, which luck could reorder."""
+        peak = np.unravel_index(self.mean.argmax(), self.mean.shape)
+        # Four seeds estimate one cell's SD poorly, so the typical SD is a floor.
+        noise = max(self.seed_sd[peak], np.median(self.seed_sd))
+        return self.mean[peak] - self.mean <= 2 * noise * np.sqrt(2 / REPETITIONS)
+
+
+def landscape_sweep(group: list[Subject], settings: Settings) -> pd.DataFrame:
+    """The sweep behind every measure. The settings' own alpha and rho play no part."""
+    grid = ALPHA_STEPS, RHO_STEPS, settings.sigma_x
+    return sweep(group, *grid, settings.n_particles, REPETITIONS, settings.seed, settings.method)
+
+
+def settings_for(measure: str, settings: Settings) -> Settings:
+    """Only what a landscape depends on. Chen-Liu's evidence is too noisy to map."""
+    method = "fearnhead" if measure == "log_evidence" else settings.method
+    return settings._replace(alpha=0, rho=0, method=method)
+
+
+def landscape(table: pd.DataFrame, measure: str) -> Landscape:
+    by_seed = table.groupby(["rho", "alpha", "repetition"])[measure].mean().to_numpy()
+    by_seed = by_seed.reshape(len(RHO_STEPS), len(ALPHA_STEPS), REPETITIONS)
+    return Landscape(by_seed.mean(axis=2), by_seed.std(axis=2, ddof=1))

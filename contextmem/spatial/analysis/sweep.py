@@ -1,0 +1,98 @@
+"""Running the filter over a grid of settings."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from contextmem.core import checks
+from contextmem.core.parallel import run_all, spawn
+from contextmem.spatial.analysis.scores import agreement, mean_cosine
+from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.model.run import run_filter
+from contextmem.spatial.model.settings import PAPER, check_size
+
+PAPER_ALPHAS = (0.01, 0.1, 1.0, 10.0)
+PAPER_RHOS = (0.1, 0.5, 0.9)
+PAPER_SIGMAS = (0.01, 0.1, 1.0)
+MAX_ROWS = 5_000_000
+COLUMNS = (
+    *("subject", "alpha", "rho", "sigma_x", "repetition"),
+    *("cosine", "contexts", "agreement", "log_evidence"),
+)
+
+Values = float | Iterable[float]
+
+
+def sweep(
+    subjects: Mapping[str, Subject] | Iterable[Subject] | Subject,
+    alpha: Values = PAPER_ALPHAS,
+    rho: Values = PAPER_RHOS,
+    sigma_x: Values = PAPER_SIGMAS,
+    n_particles: int = PAPER.n_particles,
+    repetitions: int = 10,
+    seed: int = 0,
+    method: str = PAPER.method,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """One row per subject, alpha, rho, sigma_x and repetition; by default the paper's grid.
+
+    The measures are `cosine` (fit to recall), `contexts` (how many were found), `agreement` (with
+    the true blocks) and `log_evidence`; one that a subject's data cannot give is NaN. A row depends
+    only on its own settings, `seed` and its repetition, never on the grid or the workers.
+    """
+    named = _by_name(subjects)
+    alphas, rhos, sigmas = _listed("alpha", alpha), _listed("rho", rho), _listed("sigma_x", sigma_x)
+    checks.whole("repetitions", repetitions, 1, 100_000)
+    if len(named) * len(alphas) * len(rhos) * len(sigmas) * repetitions > MAX_ROWS:
+        raise ValueError(f"the sweep is past the limit of {MAX_ROWS:,} rows")
+    check_size(max(len(subject.studied) for subject in named.values()), n_particles)
+
+    seeds = spawn(seed, repetitions)
+    jobs = [
+        partial(_measure, subject, (alpha, rho, n_particles), method, sigmas, seeds)
+        for subject, alpha, rho in product(named.values(), alphas, rhos)
+    ]
+    measures = np.concatenate(run_all(jobs, executor))
+    rows = pd.MultiIndex.from_product([list(named), alphas, rhos, sigmas, range(repetitions)])
+    return pd.DataFrame(measures, rows.set_names(COLUMNS[:5]), COLUMNS[5:]).reset_index()
+
+
+def _measure(
+    subject: Subject,
+    settings: tuple[float, float, int],
+    method: str,
+    sigmas: Sequence[float],
+    seeds: Sequence[np.random.SeedSequence],
+) -> np.ndarray:
+    measures = np.empty((len(sigmas), len(seeds), 4))
+    for repetition, seed in enumerate(seeds):
+        run = run_filter(subject.studied, *settings, seed, method)
+        clustering = run.n_contexts(), agreement(run.labels(), subject.blocks), run.log_evidence
+        for row, sigma_x in enumerate(sigmas):  # One run serves every memory noise.
+            measures[row, repetition] = mean_cosine(subject, run.recall(sigma_x)), *clustering
+        del run  # Or two large runs would be in memory at once.
+    return measures.reshape(-1, 4)
+
+
+def _by_name(subjects: Mapping[str, Subject] | Iterable[Subject] | Subject) -> dict[str, Subject]:
+    if isinstance(subjects, Mapping):
+        named = dict(subjects)
+    else:
+        listed = list(subjects) if isinstance(subjects, Iterable) else [subjects]
+        named = {getattr(subject, "name", ""): subject for subject in listed}
+        if len(named) < len(listed) and "" not in named:
+            raise ValueError("subjects must have different names")
+    if not named or not all(isinstance(subject, Subject) for subject in named.values()):
+        raise ValueError("subjects must be one or more Subjects, as contextmem.load returns")
+    return named
+
+
+def _listed(name: str, values: Values) -> list[float]:
+    listed = checks.floats(name, list(values) if isinstance(values, Iterable) else [values])
+    if isinstance(values, str) or listed.ndim != 1 or not len(listed):
+        raise ValueError(f"{name} must be a number or a list of numbers")
+    return list(dict.fromkeys(listed.tolist()))

@@ -1,0 +1,1 @@
+"""Subjects: reading, writing, simulating and fetching them."""

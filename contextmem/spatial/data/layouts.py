@@ -1,0 +1,118 @@
+"""Which column of a table is which, and in what coordinates."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from contextmem.core import checks
+from contextmem.core.arrays import Floats
+from contextmem.spatial.data.design import from_polar
+from contextmem.tables.table import Table
+
+CARTESIAN = ("x", "y", "x_resp", "y_resp")
+POLAR = ("r", "theta", "r_resp", "theta_resp")
+OTHER_ROLES = ("subject", "trial", "block", "horizon")
+ROLES = (*CARTESIAN, *POLAR, *OTHER_ROLES)
+ANGLE_UNITS = ("degrees", "radians")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The user's choices. A role not in `columns` goes to the column of its own name, if any."""
+
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    centre: tuple[float, float] | None = None
+    radius: float | None = None
+    y_down: bool = False
+    angles: str | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.columns, Mapping):
+            raise ValueError("columns must map roles to column names, as in {'x': 'target_x'}")
+        for role, column in self.columns.items():
+            if role not in ROLES or not isinstance(column, str | None):
+                raise ValueError(
+                    f"columns: {role}={column} must name a column for one of {', '.join(ROLES)}"
+                )
+        if self.centre is not None:
+            centre = checks.floats("centre", self.centre)
+            if centre.shape != (2,) or not np.isfinite(centre).all():
+                raise ValueError(f"centre must be two numbers, not {self.centre!r}")
+        if self.radius is not None:
+            checks.number("radius", self.radius, 1e-9, 1e9)
+        if self.y_down not in (True, False):
+            raise ValueError(f"y_down must be True or False, not {self.y_down!r}")
+        if self.angles not in (None, *ANGLE_UNITS):
+            raise ValueError(f"angles must be 'degrees' or 'radians', not {self.angles!r}")
+
+    def resolve(self, table: Table) -> dict[str, str]:
+        """Role -> column, for the roles that this table fills."""
+        chosen = {role: column for role, column in self.columns.items() if column}
+        polar = (
+            "r" in chosen
+            or "theta" in chosen
+            or (
+                not chosen.keys() & {"x", "y"}
+                and not table.has("x", "y")
+                and table.has("r", "theta")
+            )
+        )
+        roles = (*(POLAR if polar else CARTESIAN), *OTHER_ROLES)
+        own = {role: role for role in roles if role not in self.columns and table.has(role)}
+        return own | chosen
+
+    def to_circle(self, first: Floats, second: Floats, polar: bool) -> Floats:
+        """(rows, 2) in the circle of radius 1, with y up."""
+        if polar:
+            points = from_polar(first, np.radians(second) if self.angles == "degrees" else second)
+        else:
+            points = np.column_stack([first, second]) - (0 if self.centre is None else self.centre)
+        return points / (self.radius or 1) * (1, -1 if self.y_down else 1)
+
+
+def published_layout(table: Table) -> Layout | None:
+    """The layout of either of the authors' two files."""
+    shared = {"subject": "subjid1", "trial": "respnr"}
+    if table.has("subjid1", "respnr", "x", "y"):
+        return Layout(shared)
+    if table.has("subjid1", "respnr", "pred", "rho_resp", "theta_resp"):
+        # Its rho and theta are placeholders, which rows with a horizon do not use.
+        columns = {**shared, "horizon": "pred", "r": "rho", "r_resp": "rho_resp"}
+        return Layout(columns, radius=2 * np.pi, angles="radians")
+    return None
+
+
+_RESPONSE = r"resp\w*|user|mouse|click\w*|recall\w*|answer|report\w*|guess|chosen"
+_AXES = {
+    "x": r"x|xpos|posx|xcoord|horizontal",
+    "y": r"y|ypos|posy|ycoord|vertical",
+    "r": r"r|rho|radius|ecc\w*|distance",
+    "theta": r"theta|angle|ang|direction|degrees",
+}
+# Earlier patterns win.
+_OTHERS = {
+    "subject": (r"subj\w*|participant\w*|sub|pid|ppt|observer|person", r"^id$"),
+    "trial": (r"study order", r"^trials?( (number|num|nr|no|index|id|n))?$", r"this n|order"),
+    "block": (r"^block|cluster|context",),
+    "horizon": (r"horizon",),
+}
+
+
+def suggest_columns(table: Table) -> dict[str, str]:
+    """A guess at role -> column, from the columns' names."""
+    words = {
+        name: " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)).lower()
+        for name in table.header
+    }
+
+    def named(pattern: str) -> list[str]:
+        return [name for name in words if re.search(rf"\b(?:{pattern})\b", words[name])]
+
+    found = {role: [n for p in patterns for n in named(p)] for role, patterns in _OTHERS.items()}
+    responses = named(_RESPONSE)
+    for axis in ("x", "y") if named(_AXES["x"]) and named(_AXES["y"]) else ("r", "theta"):
+        found[axis] = [name for name in named(_AXES[axis]) if name not in responses]
+        found[f"{axis}_resp"] = [name for name in named(_AXES[axis]) if name in responses]
+    return {role: role if table.has(role) else names[0] for role, names in found.items() if names}

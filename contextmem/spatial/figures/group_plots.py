@@ -1,0 +1,118 @@
+"""Figures of a group's results: the paper's Figures 4 and 6, and the landscape."""
+
+import numpy as np
+
+from contextmem.core.statistics import bootstrap_mean, correlation
+from contextmem.plotting.palette import MODEL, NEUTRAL, SECOND, THIRD, faded
+from contextmem.plotting.traces import Figure, band, dots, heatmap, line, step_axis, whiskers
+from contextmem.spatial.analysis.landscape import MEASURES, Landscape
+from contextmem.spatial.analysis.replication import Replication, centred_within_horizon
+from contextmem.spatial.model.settings import ALPHA_STEPS, RHO_STEPS
+
+SERIES = (THIRD, SECOND, MODEL)
+ALPHA_AXIS = step_axis("Concentration α", ALPHA_STEPS)
+RHO_AXIS = step_axis("Stickiness ρ", RHO_STEPS)
+
+
+def fit_across_settings(replication: Replication) -> Figure:
+    figure = Figure(420, [replication.who.capitalize()])
+    by_run = replication.fits.groupby(["rho", "alpha", "repetition"])["cosine"].mean()
+    for colour, (rho, runs) in zip(SERIES, by_run.groupby("rho"), strict=True):
+        estimates = {alpha: bootstrap_mean(cosines) for alpha, cosines in runs.groupby("alpha")}
+        alphas, (mean, low, high) = list(estimates), np.array(list(estimates.values())).T
+        figure.add(
+            band(alphas, low, high, colour), line(alphas, mean, colour, f"Stickiness ρ {rho:g}")
+        )
+    levels = replication.baselines.mean().dropna()
+    for dash, (name, level) in zip(("solid", "dash", "dot"), levels.items(), strict=False):
+        figure.add(
+            line(alphas, [level] * len(alphas), NEUTRAL, name.capitalize(), dash=dash, width=1.5)
+        )
+    figure.axes(
+        0,
+        {"title": "Concentration α", "type": "log", "tickvals": alphas},
+        {"title": "Fit to recall (mean cosine)"},
+    )
+    return figure
+
+
+def prediction_distances(replication: Replication) -> Figure:
+    distances, centred = replication.distances, centred_within_horizon(replication.distances)
+    r = correlation(centred["model"].to_numpy(), centred["person"].to_numpy())
+    figure, means = (
+        Figure(480, [f"{replication.who.capitalize()}: r = {r:.2f} within horizons"]),
+        [],
+    )
+    for turn, (horizon, rows) in enumerate(distances.groupby("horizon")):
+        colour, points = SERIES[turn % 3], rows[["model", "person"]].to_numpy()
+        figure.add(dots(points[:: len(points) // 1500 + 1], colour, size=5, opacity=0.35))
+        model, person = bootstrap_mean(points[:, 0]), bootstrap_mean(points[:, 1])
+        centre = dots(
+            np.array([[model.value, person.value]]),
+            colour,
+            f"+{horizon}",
+            size=16,
+            line={"color": "white", "width": 2},
+        )
+        means.append(
+            centre | {"error_x": whiskers([model], colour), "error_y": whiskers([person], colour)}
+        )
+    ends = [0, distances["model"].max()]
+    figure.add(*means, line(ends, ends, NEUTRAL, "Equal", width=1, dash="dot"))
+    x = {"title": "The model's distance from the last dot"}
+    figure.axes(0, x, {"title": "The person's distance", "rangemode": "tozero"})
+    return figure
+
+
+def setting_marker(alpha: float, rho: float) -> np.ndarray:
+    """Where a setting lies on axes of slider steps."""
+    across = np.interp(np.log(alpha), np.log(ALPHA_STEPS), range(len(ALPHA_STEPS)))
+    return np.array([[across, np.interp(rho, RHO_STEPS, range(len(RHO_STEPS)))]])
+
+
+def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rho: float) -> Figure:
+    """Each cell prints its mean and seed-to-seed SD. Its last trace takes the clicks."""
+    figure, (mean, sd) = Figure(585, [f"{MEASURES[measure]} for {who}"]), landscape
+    digits = {"cosine": 3, "agreement": 2, "contexts": 1, "log_evidence": 0}[measure]
+    # Evidence falls by hundreds toward the edges, which would wash out the peak.
+    lowest = np.quantile(mean, 0.25) if measure == "log_evidence" else mean.min()
+    ramp = [[0, faded(MODEL, 0.03)], [1, faded(MODEL, 0.75)]]
+    shades = {"zmin": lowest, "zmax": mean.max(), "colorscale": ramp, "xgap": 2, "ygap": 2}
+    figure.add(heatmap(mean, scale=MEASURES[measure], hoverinfo="skip", **shades))
+
+    rows, columns = np.indices(mean.shape).reshape(2, -1)
+    cells = np.column_stack([columns, rows])
+    if measure != "contexts":
+        tied = cells[landscape.rivals_of_the_peak.ravel()] + (0.36, 0.2)
+        figure.add(
+            dots(tied, SECOND, "Highest, or within seed noise of it", symbol="star", size=11)
+            | {"hoverinfo": "skip"}
+        )
+    x, y = setting_marker(alpha, rho)[0]
+    outline = line(
+        x + np.array([-1, 1, 1, -1, -1]) / 2,
+        y + np.array([-1, -1, 1, 1, -1]) / 2,
+        THIRD,
+        "Current setting",
+        width=3,
+    )
+    figure.add(outline | {"hoverinfo": "skip"})
+
+    texts = [
+        f"{value:.{digits}f}<br><span style='font-size:11px'>±{noise:.{max(digits, 1)}f}</span>"
+        for value, noise in zip(mean.flat, sd.flat, strict=True)
+    ]
+    settings = [f"Load α {ALPHA_STEPS[column]:g}, ρ {RHO_STEPS[row]:g}" for column, row in cells]
+    targets = dots(cells.astype(float), "rgba(0,0,0,0)", symbol="square", size=38)
+    words = {
+        "mode": "markers+text",
+        "text": texts,
+        "textfont": {"size": 13},
+        "hovertext": [f"{load}<br>{text}" for load, text in zip(settings, texts, strict=True)],
+    }
+    figure.add(targets | words | {"hoverinfo": "text", "unselected": {"marker": {"opacity": 1}}})
+    fixed = {"fixedrange": True}
+    x_axis = ALPHA_AXIS | fixed | {"range": [-0.55, len(ALPHA_STEPS) - 0.45]}
+    figure.axes(0, x_axis, RHO_AXIS | fixed | {"range": [-0.55, len(RHO_STEPS) - 0.45]})
+    figure.layout["hoverdistance"] = 40
+    return figure

@@ -1,0 +1,1 @@
+"""The filter itself. Start reading at chen_liu.py."""

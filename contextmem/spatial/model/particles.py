@@ -1,0 +1,129 @@
+"""A particle: one story of which dot came from which context, and the moves that extend it.
+
+A particle with C contexts has C + 2 moves: 0 to C - 1 draw an old context, C draws a new one and
+C + 1 sticks. Both filters are built from the steps here.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from contextmem.core.arrays import Floats, Ints, Record, Records, record_type
+from contextmem.core.compiled import step
+from contextmem.spatial.model.contexts import EMPTY, add_dot, density, new_pool
+from contextmem.spatial.model.transitions import Grill, move_probabilities
+
+# A particle just after a trial. That trial's dot joined its context number `label`, which is pool
+# entry `context` and has had `own_draws` of the particle's `draws`. `log_joint` is the log
+# probability of its moves and the dots; `ancestor` is its place in the previous trial's row.
+PARTICLE = record_type("weight log_joint", "ancestor label context own_draws draws n_contexts")
+HELD = record_type("", "context draws")
+
+
+class History(NamedTuple):
+    """All that a filter leaves behind. Arrays are indexed by trial; 0 is before the first dot."""
+
+    particles: Records  # (trials + 1, particles)
+    pool: Records  # Every distinct context, in the order made.
+    pool_end: Ints  # How much of the pool existed after each trial.
+    log_evidence: Floats  # log p(dots 1 to t)
+
+
+def new_history(n_trials: int, n_particles: int) -> History:
+    return History(
+        np.zeros((n_trials + 1, n_particles), PARTICLE),
+        new_pool(n_trials * n_particles),
+        np.ones(n_trials + 1, np.int64),
+        np.zeros(n_trials + 1),
+    )
+
+
+def new_holdings(n_trials: int, n_particles: int) -> Records:
+    """Room for (particle, label) -> context. Labels never reached cost no memory in this order."""
+    return np.empty((n_trials + 1, n_particles), HELD).T
+
+
+@step
+def likelihood(context: Record, dot: Floats, trial: int) -> float:
+    if context.seen_at != trial:
+        context.density, context.child, context.seen_at = density(context, dot), EMPTY, trial
+    return context.density
+
+
+@step
+def weigh_moves(
+    particle: Record,
+    held: Records,
+    pool: Records,
+    dot: Floats,
+    trial: int,
+    grill: Grill,
+    moves: Floats,
+) -> float:
+    """Fill `moves` with prior x likelihood, and return their sum: p(dot | this story)."""
+    stick, per_draw, new = move_probabilities(grill, particle.draws)
+    count = particle.n_contexts
+    moves[count] = new * likelihood(pool[EMPTY], dot, trial)
+    moves[count + 1] = stick * likelihood(pool[particle.context], dot, trial)
+    total = moves[count] + moves[count + 1]
+    for label in range(count):
+        old = held[label]
+        moves[label] = per_draw * old.draws * likelihood(pool[old.context], dot, trial)
+        total += moves[label]
+    return total
+
+
+@step
+def inherit(parent: Record, held: Records, copy: Records) -> None:
+    for label in range(parent.n_contexts):
+        copy[label] = held[label]
+
+
+@step
+def with_dot(history: History, index: int, dot: Floats, trial: int) -> int:
+    """The pool entry for context `index` plus this dot, made when the first particle needs it."""
+    parent = history.pool[index]
+    if parent.child == EMPTY:
+        parent.child = history.pool_end[trial]
+        history.pool_end[trial] += 1
+        child = history.pool[parent.child]
+        add_dot(parent, dot, child)
+        child.trial, child.parent, child.weight, child.seen_at = trial, index, 0.0, 0
+    return parent.child
+
+
+@step
+def make_move(
+    history: History,
+    trial: int,
+    dot: Floats,
+    particle: Record,
+    held: Records,
+    move: int,
+    odds: float,
+) -> None:
+    """Extend the story of `particle.ancestor` by `move`, whose prior x likelihood is `odds`."""
+    parent = history.particles[trial - 1, particle.ancestor]
+    is_new, is_draw = move == parent.n_contexts, move <= parent.n_contexts
+    particle.label = move if is_draw else parent.label
+    chosen = held[particle.label]
+    if is_new:
+        chosen.context, chosen.draws = EMPTY, 0
+    chosen.context = with_dot(history, chosen.context, dot, trial)
+    chosen.draws += is_draw
+    particle.context, particle.own_draws = chosen.context, chosen.draws
+    particle.draws, particle.n_contexts = parent.draws + is_draw, parent.n_contexts + is_new
+    particle.log_joint = parent.log_joint + math.log(odds)
+
+
+@step
+def finish_trial(history: History, trial: int, weights: Floats, evidence: float) -> None:
+    """Record the normalised weights, and `evidence`, which is p(this dot | earlier dots)."""
+    for index in range(len(weights)):
+        particle = history.particles[trial, index]
+        particle.weight = weights[index]
+        history.pool[particle.context].weight += weights[index]
+    history.log_evidence[trial] = history.log_evidence[trial - 1] + math.log(evidence)
+    if trial + 1 < len(history.pool_end):
+        history.pool_end[trial + 1] = history.pool_end[trial]

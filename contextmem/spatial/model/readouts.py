@@ -1,0 +1,166 @@
+"""What the particles believed just after a trial.
+
+Following the particles back through their ancestors puts a weight on each context in the pool.
+Similarity and prediction follow from those weights, at a cost set by the number of distinct
+contexts.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from contextmem.core.arrays import Floats, Ints, Records
+from contextmem.core.compiled import kernel
+from contextmem.spatial.model.contexts import (
+    EMPTY,
+    add_dot,
+    density,
+    predictive_point,
+    recall_shift,
+)
+from contextmem.spatial.model.particles import History
+
+
+class Belief(NamedTuple):
+    """Weights on the pool's contexts after one trial."""
+
+    in_story: Floats  # P(the story passes through this context)
+    current: Floats  # P(it holds the latest dot): "where I am"
+    usual: Floats  # P(the next non-sticky draw picks it): "where I usually am"; EMPTY is a new one
+
+
+@kernel
+def belief_at(history: History, trial: int, alpha: float) -> Belief:
+    size, lines = history.pool_end[trial], history.particles.shape[1]
+    in_story, current, usual = np.zeros(size), np.zeros(size), np.zeros(size)
+    places, weights, per_draw = np.empty(lines, np.int64), np.empty(lines), np.empty(lines)
+    for line in range(lines):
+        particle = history.particles[trial, line]
+        places[line], weights[line] = line, particle.weight
+        per_draw[line] = particle.weight / (particle.draws + alpha)
+        current[particle.context] += particle.weight
+        usual[EMPTY] += per_draw[line] * alpha
+
+    for earlier in range(trial, 0, -1):
+        merged = 0
+        for line in range(lines):
+            weight, share = weights[line], per_draw[line]
+            if weight == 0:
+                continue
+            particle = history.particles[earlier, places[line]]
+            in_story[particle.context] += weight
+            # A context takes over the draws of its parent, which this story no longer holds.
+            drew = particle.draws - history.particles[earlier - 1, particle.ancestor].draws
+            usual[particle.context] += share * particle.own_draws
+            usual[history.pool[particle.context].parent] -= share * (particle.own_draws - drew)
+            # Ancestors are in order, so lines that join are neighbours.
+            if merged > 0 and places[merged - 1] == particle.ancestor:
+                weights[merged - 1] += weight
+                per_draw[merged - 1] += share
+            else:
+                places[merged], weights[merged], per_draw[merged] = particle.ancestor, weight, share
+                merged += 1
+        lines = merged
+
+    for index in range(1, size):
+        if usual[index] < 1e-12 * in_story[index]:  # What rounding left of a context handed on.
+            usual[index] = 0.0
+    return Belief(in_story, current, usual)
+
+
+@kernel
+def similarity_below_diagonal(pool: Records, in_story: Floats, row_of: Ints, out: Floats) -> None:
+    """Add P(same context) to `out`, for the trials that have a `row_of[trial]` of 0 or more."""
+    for index in range(1, len(in_story)):
+        if in_story[index] > 0 and row_of[pool[index].trial] >= 0:
+            row, earlier = row_of[pool[index].trial], pool[index].parent
+            while earlier != EMPTY:
+                column = row_of[pool[earlier].trial]
+                if column >= 0:
+                    out[row, column] += in_story[index]
+                earlier = pool[earlier].parent
+
+
+@kernel
+def recall_shifts(pool: Records, dots: Floats, sigma_x: float) -> Floats:
+    shifts = np.zeros((len(dots), 2))
+    for context in pool[1:]:
+        dx, dy = recall_shift(context, dots[context.trial - 1], sigma_x)
+        shifts[context.trial - 1, 0] += context.weight * dx
+        shifts[context.trial - 1, 1] += context.weight * dy
+    return shifts
+
+
+@kernel
+def story(history: History, trial: int, place: int) -> Ints:
+    """The context label of each dot up to `trial`, according to the particle in `place`."""
+    labels = np.empty(trial, np.int64)
+    for earlier in range(trial, 0, -1):
+        particle = history.particles[earlier, place]
+        labels[earlier - 1], place = particle.label, particle.ancestor
+    return labels
+
+
+@kernel
+def best_particle(history: History, trial: int) -> int:
+    """The place of the particle whose story is the most probable."""
+    row, best = history.particles[trial], 0
+    for place in range(len(row)):
+        if row[place].weight > 0 and row[place].log_joint > row[best].log_joint:
+            best = place
+    return best
+
+
+class Noise(NamedTuple):
+    """The randomness in a sample of points, kept apart so that an animation can reuse it."""
+
+    choice: Floats  # In rising order, so that one pass over the contexts serves every point.
+    place: Ints  # Where each point goes in the sample.
+    tail: Floats
+    cos: Floats
+    sin: Floats
+
+
+def sampling_noise(uniform: Floats) -> Noise:
+    """From an (n, 3) array of numbers in [0, 1)."""
+    place = np.argsort(uniform[:, 0])
+    choice, tail, turn = uniform[place].T.copy()
+    return Noise(choice, place, 1 - tail, np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn))
+
+
+@kernel
+def sample_mixture(pool: Records, weights: Floats, noise: Noise, out: Floats) -> None:
+    """Draw points from the contexts' predictive distributions, mixed by `weights`."""
+    index, covered = 0, weights[0]
+    for sample in range(len(out)):
+        while covered <= noise.choice[sample] and index < len(weights) - 1:
+            index += 1
+            covered += weights[index]
+        x, y = predictive_point(
+            pool[index], noise.tail[sample], noise.cos[sample], noise.sin[sample]
+        )
+        out[noise.place[sample], 0], out[noise.place[sample], 1] = x, y
+
+
+@kernel
+def mixture_density(pool: Records, weights: Floats, dot: Floats) -> float:
+    total = 0.0
+    for index in range(len(weights)):
+        if weights[index] > 0:
+            total += weights[index] * density(pool[index], dot)
+    return total
+
+
+@kernel
+def next_recall_shift(pool: Records, weights: Floats, dot: Floats, sigma_x: float) -> Floats:
+    """The recall shift of `dot`, were it to come next from the contexts mixed by `weights`."""
+    joined, shift = pool[:1].copy()[0], np.zeros(2)
+    total = mixture_density(pool, weights, dot)
+    for index in range(len(weights)):
+        if weights[index] > 0:
+            posterior = weights[index] * density(pool[index], dot) / total
+            add_dot(pool[index], dot, joined)
+            dx, dy = recall_shift(joined, dot, sigma_x)
+            shift[0] += posterior * dx
+            shift[1] += posterior * dy
+    return shift

@@ -1,0 +1,1 @@
+"""The controls and page parts of the spatial model."""

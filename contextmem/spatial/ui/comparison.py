@@ -1,0 +1,93 @@
+"""The two views of the Compare page."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from contextmem.spatial.analysis import landscape
+from contextmem.spatial.data.subject import describe, what_is_missing
+from contextmem.spatial.figures.group_plots import landscape_map
+from contextmem.spatial.model.settings import ALPHA_STEPS, PAPER, RHO_STEPS
+from contextmem.spatial.ui import player, subjects
+from contextmem.spatial.ui.dot_controls import ALPHA, DOTS, RHO
+from contextmem.spatial.ui.exports import offer_animation
+from contextmem.spatial.ui.presets import PRESETS
+from contextmem.ui import charts
+from contextmem.ui.computing import compute
+from contextmem.ui.controls import Choice
+from contextmem.ui.text import note
+from contextmem.ui.viewport import controls_area
+
+MEASURE = Choice("measure", "Measure", "cosine", None, landscape.MEASURES)
+SCOPE = Choice("scope", "Of", "one", None, {"one": "This subject", "all": "The whole group"})
+MAX_LANDSCAPE_WORK = 20_000_000  # Trials x particles, over all subjects: about five minutes.
+
+MATCHES = {
+    "Sticky against restless": (PRESETS["Sticky"].settings, PRESETS["Restless"].settings),
+    "Lumper against splitter": (PRESETS["Lumper"].settings, PRESETS["Splitter"].settings),
+    "1 particle against 1,000": (PAPER._replace(n_particles=1), PAPER._replace(n_particles=1000)),
+}
+# A is the setting that every page shares; B is this view's own.
+DOTS_B = DOTS.with_suffix("_b", PRESETS["Splitter"].settings)
+
+
+def show_landscape(top_row: DeltaGenerator) -> None:
+    with top_row:
+        measure = MEASURE.show_as_buttons(label_visibility="collapsed")
+    with controls_area():
+        subject = subjects.choose_subject()
+        scope = SCOPE.show_as_buttons(label_visibility="collapsed", width="stretch")
+        DOTS.show()
+        charts.choose_format()
+    group = subjects.group_of(subject) if scope == "all" else [subject]
+    settings = DOTS.value_for(max(group, key=lambda member: len(member.studied)))
+    if sum(len(member.studied) for member in group) * settings.n_particles > MAX_LANDSCAPE_WORK:
+        raise ValueError(
+            "This landscape is too large for the app. Use fewer particles, or contextmem sweep."
+        )
+
+    swept = landscape.settings_for(measure, settings)
+    table = compute("Mapping the landscape", landscape.landscape_sweep, group, swept)
+    found = landscape.landscape(table, measure)
+    if np.isfinite(found.mean).all():
+        who = describe(group) if scope == "all" else subject.label
+        figure = landscape_map(found, measure, who, settings.alpha, settings.rho)
+        charts.chart(figure, "landscape", on_select=_load_clicked_cell, selection_mode="points")
+        method = " Evidence always uses Fearnhead's filter." * (measure == "log_evidence")
+        note(
+            f"Mean ± SD over {landscape.REPETITIONS} seeds. Click a cell to load its "
+            f"setting.{method}"
+        )
+    note(what_is_missing(group))
+
+
+def _load_clicked_cell() -> None:
+    for point in st.session_state["landscape"].selection.points[-1:]:
+        ALPHA.set(ALPHA_STEPS[round(point["x"])])
+        RHO.set(RHO_STEPS[round(point["y"])])
+
+
+def show_pair(top_row: DeltaGenerator) -> None:
+    top_row.menu_button("Try a pair", list(MATCHES), key="match", on_click=_load_match)
+    with controls_area():
+        tab_a, tab_b = st.tabs(["Setting A", "Setting B"])
+        with tab_a:
+            a = subjects.choose_subject()
+            DOTS.show()
+        with tab_b:
+            labels = {"": "The same as A", **subjects.subject_choice().options}
+            choice = replace(subjects.subject_choice(), key="subject_b", default="", options=labels)
+            b = subjects.available().get(choice.show(), a)
+            DOTS_B.show()
+    packed = player.play_pair((a, DOTS.value_for(a)), (b, DOTS_B.value_for(b)))
+    with controls_area():
+        offer_animation(packed, "A against B")
+        if len(a.studied) != len(b.studied):
+            st.caption("The subjects differ in length, so both stop where the shorter does.")
+
+
+def _load_match() -> None:
+    for controls, settings in zip((DOTS, DOTS_B), MATCHES[st.session_state["match"]], strict=True):
+        controls.set(settings)

@@ -1,0 +1,48 @@
+"""Taking results away."""
+
+import base64
+import html
+from collections.abc import Callable
+from functools import partial
+from string import Template
+
+import streamlit as st
+
+from contextmem.spatial.analysis.results_table import python_lines, trial_results
+from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.data.writing import as_csv, subjects_as_csv
+from contextmem.spatial.model.settings import Settings
+from contextmem.ui.assets import read_asset, script
+from contextmem.ui.computing import run_one
+
+TRIALS_FILE = "trials.csv"
+
+
+def animation_page(packed: bytes, title: str) -> str:
+    """One HTML file that plays offline."""
+    return Template(read_asset("animation.html")).substitute(
+        title=html.escape(title),
+        style=read_asset("player.css"),
+        script=script("player.js"),
+        packed=base64.b64encode(packed).decode(),
+    )
+
+
+def download(label: str, file_name: str, make: str | Callable[[], str]) -> None:
+    """A button whose file is made only when it is pressed."""
+    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
+
+
+def offer_animation(packed: bytes, title: str) -> None:
+    download("Animation (HTML)", "contextmem.html", lambda: animation_page(packed, title))
+
+
+@st.dialog("Export", width="medium")
+def offer_exports(subject: Subject, settings: Settings, packed: bytes) -> None:
+    with st.container(horizontal=True):
+        results = partial(trial_results, subject, settings)
+        download("Results (CSV)", "results.csv", lambda: as_csv(run_one(results)))
+        offer_animation(packed, subject.label)
+    st.caption("For a PNG or a video, use the buttons under the player. To repeat this in Python:")
+    download(TRIALS_FILE, TRIALS_FILE, lambda: subjects_as_csv([subject]))
+    st.code(python_lines(subject, settings, TRIALS_FILE))

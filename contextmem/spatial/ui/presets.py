@@ -1,0 +1,39 @@
+"""Settings worth seeing, each with the lesson that explains it."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from contextmem.spatial.model.settings import PAPER, Settings
+from contextmem.spatial.ui.dot_controls import DOTS, LEARN
+from contextmem.ui import link
+
+
+class Preset(NamedTuple):
+    settings: Settings
+    lesson: str
+
+
+PRESETS = {
+    "Sticky": Preset(PAPER._replace(alpha=1.0, rho=0.99), "clouds"),
+    "Restless": Preset(PAPER._replace(alpha=1.0, rho=0.0), "clouds"),
+    "Lumper": Preset(PAPER._replace(alpha=0.001, rho=0.5), "prior"),
+    "Splitter": Preset(PAPER._replace(alpha=100.0, rho=0.5), "prior"),
+    "Blurry memory": Preset(PAPER._replace(sigma_x=0.5), "task"),
+    "One particle": Preset(PAPER._replace(n_particles=1), "particles"),
+}
+
+
+def choose_preset() -> None:
+    def load() -> None:
+        DOTS.set(PRESETS[st.session_state["preset"]].settings)
+
+    st.menu_button("Try", list(PRESETS), key="preset", on_click=load)
+
+
+def explain_preset() -> None:
+    for name, (settings, lesson) in PRESETS.items():
+        if settings == DOTS.value and st.button(f"{name}: learn why", icon=":material/school:"):
+            LEARN.set(settings)
+            link.settings()["step"] = lesson
+            st.switch_page("pages/learn.py")

@@ -1,0 +1,211 @@
+"""The Learn page's steps: for each, a few sentences, a live figure and a prediction to make."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import streamlit as st
+
+from contextmem.spatial.analysis import lessons
+from contextmem.spatial.figures import lesson_plots
+from contextmem.spatial.model.chen_liu import RESAMPLE_ABOVE
+from contextmem.spatial.model.run import Run
+from contextmem.spatial.model.settings import Settings
+from contextmem.spatial.ui.dot_controls import LEARN
+from contextmem.spatial.ui.sandbox import sandbox
+from contextmem.ui import viewport
+from contextmem.ui.charts import chart
+from contextmem.ui.computing import compute_one
+from contextmem.ui.controls import Choice, Slider
+from contextmem.ui.viewport import controls_area
+
+# Few enough to see each one's story.
+PARTICLES = replace(LEARN.particles, key="stories", default=10, steps=(1, 2, 3, 5, 10, 20))
+TRIAL = Slider("trial", "Trial", 19, None, tuple(range(2, len(lessons.LESSON_DOTS))))
+
+
+class Question(NamedTuple):
+    text: str
+    options: tuple[str, ...]
+    answer: str
+    why: str
+
+
+class Step(NamedTuple):
+    name: str
+    title: str
+    text: str
+    show: Callable[[], None]
+    question: Question | None = None
+
+
+def _settings(*sliders: Slider) -> Settings:
+    with controls_area():
+        for slider in sliders:
+            slider.show()
+    return LEARN.value
+
+
+def _run(settings: Settings) -> Run:
+    return compute_one(partial(lessons.lesson_run, settings))
+
+
+def _task() -> None:
+    sigma_x = _settings(LEARN.sigma_x).sigma_x
+    chart(compute_one(partial(lesson_plots.leaning, sigma_x)), "leaning")
+    st.caption(f"At σx {sigma_x:g}, recall moves **{lessons.lean(sigma_x).share:.0%}** of the way.")
+
+
+def _prior() -> None:
+    _settings(LEARN.alpha, LEARN.rho)
+    with controls_area():
+        LEARN.seed.show()
+    draws = compute_one(partial(lessons.prior_draws, LEARN.value))
+    chart(lesson_plots.prior_strips(draws), "prior")
+    st.caption(
+        "Run length: **{:.1f}** expected, {:.1f} in these strips. ".format(*draws.run_length)
+        + "Contexts in a strip: **{:.1f}** expected, {:.1f} here.".format(*draws.contexts)
+        + " Past 12 contexts, colours repeat." * bool(draws.labels.max() >= 12)
+    )
+
+
+def _trial() -> None:
+    run, trial = _run(_settings(TRIAL, LEARN.alpha, LEARN.rho)), int(TRIAL.value)
+    choices = lessons.choices_at(run, trial)
+    chart(lesson_plots.microscope(run, trial, choices), "microscope")
+    best = int(choices.posterior.argmax())
+    words = r"\frac{\text{prior} \times \text{likelihood}}{\text{its sum over all moves}} = "
+    st.latex(
+        rf"P(\text{{{choices.names[best]}}} \mid \text{{dot}}) = "
+        + (words if viewport.kind() != "phone" else "")
+        + rf"\frac{{{_digits(choices.prior[best])} \times {_digits(choices.likelihood[best])}}}"
+        rf"{{{_digits(choices.evidence)}}} = {choices.posterior[best]:.2f}"
+    )
+
+
+def _digits(number: float) -> str:
+    return np.format_float_positional(number, precision=3, fractional=False, trim="-")
+
+
+def _few_particles() -> tuple[Run, int]:
+    settings = _settings(TRIAL, PARTICLES, LEARN.alpha, LEARN.rho)
+    few = settings._replace(n_particles=int(PARTICLES.value), method="chen-liu")
+    return _run(few), int(TRIAL.value)
+
+
+def _particles() -> None:
+    stories = lessons.stories_at(*_few_particles())
+    chart(lesson_plots.rival_stories(stories), "particles")
+    outcome = f"not above {RESAMPLE_ABOVE}, so every particle carries on"
+    if stories.unevenness > RESAMPLE_ABOVE:
+        outcome = (
+            f"above {RESAMPLE_ABOVE}, so they are **resampled**, and {stories.lost} (grey) die out"
+        )
+    st.caption(f"The weights' SD is {stories.unevenness:.2f} of their mean: {outcome}.")
+
+
+def _similarity() -> None:
+    run, trial = _few_particles()
+    stories = lessons.stories_at(run, trial)
+    chart(lesson_plots.averaging(run, trial, stories), "averaging")
+    count = len(stories.distinct())
+    told = f"{count} different stories{'; the heaviest three are shown' * (count > 3)}"
+    st.caption(
+        f"Of these simulated dots, the particles tell {told if count > 1 else 'just one story'}."
+    )
+
+
+def _clouds() -> None:
+    run = _run(_settings(LEARN.alpha, LEARN.rho))
+    chart(compute_one(partial(lesson_plots.blending, run)), "clouds")
+
+
+STEPS = {
+    "task": Step(
+        "Memory",
+        "A noisy memory should lean on its context",
+        "You see a dot, it vanishes, and you point to where it was. Your memory is blurred, but "
+        "recent dots came from one patch, its **context**. So the best guess lies between the "
+        "memory and the middle of the patch.",
+        _task,
+        Question(
+            "If memory noise σx goes up, the arrow gets…",
+            ("Longer", "Shorter", "No different"),
+            "Longer",
+            "The less the memory can be trusted, the more the context counts.",
+        ),
+    ),
+    "prior": Step(
+        "α and ρ",
+        "What the model expects before any data",
+        "With probability **ρ** the context sticks. Otherwise one is drawn: a familiar one, the "
+        "more likely the more it has been drawn, or a new one, the more likely the higher **α** "
+        "is.",
+        _prior,
+        Question(
+            "Which gives more colours, on average?",
+            ("Raising α", "Raising ρ", "Raising either"),
+            "Raising α",
+            "Raising ρ stretches the runs, which leaves fewer chances for a new colour.",
+        ),
+    ),
+    "trial": Step(
+        "One trial",
+        "One trial under the microscope",
+        "A new dot (white) arrives. The model can stay, draw an old context, or open a new one. "
+        "The **prior** comes from α and ρ; the **likelihood** is how well each context predicts "
+        "this dot.",
+        _trial,
+        Question(
+            "Trial 13 lands far from every context. With ρ at 0.99, can “New” still win?",
+            ("Yes", "No"),
+            "Yes",
+            "Staying predicts that dot so badly that even a prior of 0.99 need not save it.",
+        ),
+    ),
+    "particles": Step(
+        "Particles",
+        "Particles are rival stories",
+        "Each **particle** samples one move a trial, so each tells its own story of the dots. A "
+        "story that predicts well gains weight. When weights grow uneven, heavy stories are "
+        "copied and light ones dropped.",
+        _particles,
+        Question(
+            "With a single particle, can an early mistake be put right later?",
+            ("Yes", "No"),
+            "No",
+            "A particle never rewrites its past. Only a rival that chose otherwise can take over.",
+        ),
+    ),
+    "similarity": Step(
+        "The matrix",
+        "Stories average into the similarity matrix",
+        "In one story, two dots either share a context (filled) or do not. Average the stories by "
+        "their weights, and each cell becomes a probability: in-between shades are where they "
+        "disagree.",
+        _similarity,
+        Question(
+            "With a single particle, the matrix has…",
+            ("Only empty and full cells", "More in-between shades"),
+            "Only empty and full cells",
+            "One story has nobody to disagree with. It looks certain, even when it is wrong.",
+        ),
+    ),
+    "clouds": Step(
+        "Prediction",
+        "Why the clouds spread",
+        "The context sticks for all of the next *n* trials with probability **ρⁿ**. If it does "
+        "not, the dot comes from wherever draws usually go. Every cloud is a blend of those two.",
+        _clouds,
+        Question(
+            "With ρ at 0, the three clouds are…",
+            ("All alike", "Tight at +1 only", "All tight"),
+            "All alike",
+            "Nothing sticks, so even the very next dot comes from “where I usually am”.",
+        ),
+    ),
+    "sandbox": Step("Sandbox", "", "", sandbox),
+}
+STEP = Choice("step", "Step", "task", None, {key: step.name for key, step in STEPS.items()})
