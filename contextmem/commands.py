@@ -67,8 +67,8 @@ def run(options: Options) -> None:
     import pandas as pd
 
     from contextmem.spatial.analysis.results_table import trial_results
-    from contextmem.spatial.data.writing import as_csv
     from contextmem.spatial.model.settings import Settings
+    from contextmem.tables.writing import as_csv
 
     settings = Settings(**_given(options, *Settings._fields))
     _write(options, as_csv(pd.concat(trial_results(subject, settings) for subject in subjects)))
@@ -79,7 +79,7 @@ def sweep(options: Options) -> None:
 
     from contextmem.spatial.analysis.sweep import sweep
     from contextmem.spatial.data.subject import what_is_missing
-    from contextmem.spatial.data.writing import as_csv
+    from contextmem.tables.writing import as_csv
 
     lists = _given(options, "alpha", "rho", "sigma_x")
     grid: Options = {
@@ -125,7 +125,7 @@ def coin(options: Options) -> None:
 
     from contextmem.coin.analysis.outcomes import results_table, run_paradigm
     from contextmem.coin.data.paradigms import paradigm_named
-    from contextmem.spatial.data.writing import as_csv
+    from contextmem.tables.writing import as_csv
 
     paradigm = paradigm_named(options["name"])
     parameters = replace(paradigm.parameters, **_given(options, "alpha", "rho"))
@@ -148,9 +148,9 @@ def _sources(options: Options) -> str | list[str]:
 
 
 def _subjects(options: Options) -> list["Subject"]:
+    from contextmem.core.wording import some_of
     from contextmem.spatial.data.layouts import Layout
     from contextmem.spatial.data.loading import read_paths
-    from contextmem.spatial.data.subject import some_of
 
     subjects, notes = read_paths(_sources(options), Layout(**_given(options, *LAYOUT)))
     for name in options.get("subject", []):
@@ -173,7 +173,7 @@ def _write(options: Options, text: str) -> None:
         sys.stdout.write(text)
         sys.stdout.flush()
         return
-    from contextmem.spatial.data.loading import data_files
+    from contextmem.tables.files import data_files
 
     output = Path(options["output"])
     if output.exists() and any(map(output.samefile, data_files(_sources(options)))):

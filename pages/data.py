@@ -3,15 +3,17 @@
 import pandas as pd
 import streamlit as st
 
-from contextmem.spatial.data.subject import some_of, what_is_missing
+from contextmem.core.wording import some_of
+from contextmem.spatial.data.subject import what_is_missing
 from contextmem.spatial.data.writing import TEMPLATE
 from contextmem.spatial.figures.dot_plots import preview
 from contextmem.spatial.ui import subjects
-from contextmem.spatial.ui.exports import download
-from contextmem.spatial.ui.uploads import FILE_TYPES, read_upload
+from contextmem.spatial.ui.uploads import read_upload
 from contextmem.tables.file_cells import File
 from contextmem.ui.charts import chart
+from contextmem.ui.downloads import download
 from contextmem.ui.text import literal, note, refuse
+from contextmem.ui.uploading import FILE_TYPES
 
 
 def use(uploads: list[File], key: str) -> None:

@@ -7,12 +7,11 @@ from contextmem.coin.data.paradigms import CUED_PARAMETERS, PARADIGMS, Paradigm
 from contextmem.coin.figures import motor_plots
 from contextmem.coin.ui.motor_controls import RUNS, ParameterControls, PhaseTable
 from contextmem.coin.ui.reach_upload import measured_experiment
-from contextmem.spatial.data.writing import as_csv
-from contextmem.spatial.ui.dot_controls import SEED
-from contextmem.spatial.ui.exports import download
+from contextmem.tables.writing import as_csv
 from contextmem.ui import charts
 from contextmem.ui.computing import compute
-from contextmem.ui.controls import Choice
+from contextmem.ui.controls import SEED, Choice
+from contextmem.ui.downloads import download
 from contextmem.ui.viewport import controls_area
 
 MEASURED = Paradigm("Your own experiment", "Compare your participants' adaptation with COIN's.", {})

@@ -9,10 +9,10 @@ from contextmem.spatial.analysis.replication import replicate
 from contextmem.spatial.data.subject import describe, what_is_missing
 from contextmem.spatial.figures.paper import plates, report
 from contextmem.spatial.ui import subjects
-from contextmem.spatial.ui.dot_controls import SEED
-from contextmem.spatial.ui.exports import download
 from contextmem.ui import charts
 from contextmem.ui.computing import compute, compute_one, run_one
+from contextmem.ui.controls import SEED
+from contextmem.ui.downloads import download
 from contextmem.ui.text import note
 from contextmem.ui.viewport import controls_area
 

@@ -8,10 +8,10 @@ import streamlit as st
 from contextmem.spatial.data import game
 from contextmem.spatial.figures.reveal import reveal
 from contextmem.spatial.ui import subjects
-from contextmem.spatial.ui.exports import download
 from contextmem.ui.charts import chart
 from contextmem.ui.components import mount
 from contextmem.ui.computing import compute_one
+from contextmem.ui.downloads import download
 
 
 def take_record() -> None:

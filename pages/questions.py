@@ -9,9 +9,9 @@ from contextmem.spatial.analysis.rivals import CHANGE_POINT, DRIFT, PAPERS_MODEL
 from contextmem.spatial.data.subject import describe, what_is_missing
 from contextmem.spatial.figures import question_plots
 from contextmem.spatial.ui import subjects
-from contextmem.spatial.ui.dot_controls import SEED
 from contextmem.ui import charts
 from contextmem.ui.computing import compute
+from contextmem.ui.controls import SEED
 from contextmem.ui.text import note
 from contextmem.ui.viewport import controls_area
 

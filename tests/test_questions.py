@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import contextmem as cm
-from contextmem.core.statistics import Estimate
+from contextmem.core.estimate import Estimate
 from contextmem.spatial.analysis import answer_sentences, rival_scoring
 from contextmem.spatial.analysis.learned_settings import learn_settings
 from contextmem.spatial.analysis.rival_recovery import model_recovery

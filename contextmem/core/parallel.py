@@ -8,37 +8,13 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-import numpy as np
-
-from contextmem.core import checks
-
 Result = TypeVar("Result")
-Seed = int | np.random.SeedSequence
 Progress = Callable[[float], None]
 CORES = os.cpu_count() or 1
 
 _supervisor: ContextVar[tuple[Progress | None, Executor | None]] = ContextVar(
     "supervisor", default=(None, None)
 )
-
-
-def _checked(seed: Seed) -> np.random.SeedSequence:
-    if isinstance(seed, np.random.SeedSequence):
-        return seed
-    return np.random.SeedSequence(checks.whole("seed", seed, 0, 2**64 - 1))
-
-
-def generator(seed: Seed) -> np.random.Generator:
-    return np.random.default_rng(_checked(seed))
-
-
-def spawn(seed: Seed, count: int) -> list[np.random.SeedSequence]:
-    """Independent seeds. Unlike SeedSequence.spawn, asking twice gives the same ones."""
-    root = _checked(seed)
-    return [
-        np.random.SeedSequence(root.entropy, spawn_key=(*root.spawn_key, index))
-        for index in range(count)
-    ]
 
 
 @contextmanager

@@ -1,33 +1,13 @@
 """Estimates with their uncertainty."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
 from contextmem.core.arrays import Floats
+from contextmem.core.estimate import Estimate
 
 RESAMPLES = 4_000
-
-
-class Estimate(NamedTuple):
-    """A value and its 95% interval, which is NaN when there is too little data for one."""
-
-    value: float
-    low: float
-    high: float
-
-    @property
-    def sign(self) -> int:
-        """+1 or -1 if the interval is clear of zero, and otherwise 0."""
-        return int(self.low > 0) - int(self.high < 0)
-
-    def __format__(self, spec: str) -> str:
-        value, low, high = (f"{number:{spec or '.3f'}}".replace("-", "−") for number in self)
-        if np.isnan(self.value):
-            return "–"
-        return value if np.isnan(self.low) else f"{value} ({low} to {high})"
 
 
 def _finite(values: ArrayLike) -> Floats:

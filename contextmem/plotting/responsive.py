@@ -4,7 +4,7 @@ import copy
 import textwrap
 from typing import Any
 
-from contextmem.plotting.traces import Figure
+from contextmem.plotting.figure import Figure
 
 LARGE_TEXT, LARGE_HEIGHT = 1.25, 1.45
 PHONE_PANEL, PHONE_GAP, PHONE_LETTERS = 240, 100, 38

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from contextmem.core.arrays import Floats
-from contextmem.spatial.data.subject import some_of
+from contextmem.core.wording import some_of
 from contextmem.tables.file_cells import HEAD_ROWS, File, Grid, read_grids
 
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?"

@@ -5,8 +5,8 @@ from typing import Any
 import plotly.graph_objects as go
 import streamlit as st
 
+from contextmem.plotting.figure import PLOTLY_CONFIG, Figure, Part
 from contextmem.plotting.responsive import fitted
-from contextmem.plotting.traces import PLOTLY_CONFIG, Figure, Part
 from contextmem.ui import viewport
 
 FORMATS = ("PNG", "SVG")

@@ -117,3 +117,6 @@ def _number_between(text: str, low: float, high: float, whole: bool) -> float:
 
 def _shown(number: float) -> str:
     return f"{number:,.0f}" if number >= 1000 else f"{number:.4g}"
+
+
+SEED = Count("seed", "Seed", 0, "Change it to see how much is Monte Carlo luck.", 0, 999_999)

@@ -40,7 +40,7 @@ def _import_the_libraries() -> None:
 
 def _first_picture() -> None:
     _import_the_libraries()
-    from contextmem.core.parallel import generator
+    from contextmem.core.seeds import generator
     from contextmem.spatial.data.design import short_session
     from contextmem.spatial.data.subject import dots_only
     from contextmem.spatial.figures import scenes

@@ -11,12 +11,10 @@ from contextmem.coin.data.paradigms import EXPOSURES
 from contextmem.coin.data.schedules import Schedule
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.simulation import simulate_quietly
+from contextmem.coin.model.two_rate import two_rate
 from contextmem.core.arrays import Floats
 from contextmem.core.parallel import in_turn
 
-# Retention and learning rate of the fast and the slow process (Smith, Ghazizadeh & Shadmehr, 2006).
-TWO_RATE_RETENTION = np.array([0.59, 0.992])
-TWO_RATE_LEARNING = np.array([0.21, 0.02])
 COMPONENTS = ("explicit", "implicit", "proper", "apparent")
 
 
@@ -59,16 +57,6 @@ def run_paradigm(
 
     outcomes = in_turn([partial(run, schedule) for schedule in conditions.values()])
     return dict(zip(conditions, outcomes, strict=True))
-
-
-def two_rate(perturbations: Floats) -> Floats:
-    """The classic model with no contexts: a fast and a slow process learn from one error."""
-    states, output = np.zeros(2), np.empty(len(perturbations))
-    for trial, perturbation in enumerate(perturbations):
-        output[trial] = states.sum()
-        error = 0 if np.isnan(perturbation) else perturbation - output[trial]
-        states = TWO_RATE_RETENTION * states + TWO_RATE_LEARNING * error
-    return output
 
 
 def exposure_trials(schedule: Schedule) -> np.ndarray:

@@ -9,9 +9,8 @@ import pandas as pd
 
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
-from contextmem.spatial.data.layouts import suggest_columns
-from contextmem.spatial.data.subject import MAX_SUBJECTS
-from contextmem.spatial.model.settings import MAX_TRIALS
+from contextmem.tables.limits import MAX_SUBJECTS, MAX_TRIALS
+from contextmem.tables.roles import suggest_design_columns
 from contextmem.tables.table import MISSING, MISSING_CODES, Table, plain
 
 CHANNEL_WORDS = ("c", "channel", "clamp")
@@ -52,7 +51,7 @@ def suggest_reach_columns(table: Table) -> ReachColumns:
         found = (n for pattern in patterns.split() for n in among if re.search(pattern, plain(n)))
         return next(found, None)
 
-    names, roles = list(filter(None, table.header)), suggest_columns(table)
+    names, roles = list(filter(None, table.header)), suggest_design_columns(table)
     schedule = named("schedule perturb rotation field force", names) or names[0]
     cue = named("^cue", names)
     # In a wide table, subject_1 and subject_2 are measures.
@@ -71,7 +70,7 @@ def read_reaches(table: Table, columns: ReachColumns) -> Reaches:
         raise ValueError(
             "Choose one adaptation column for each person, or just one with a person column"
         )
-    trial = suggest_columns(table).get("trial")
+    trial = suggest_design_columns(table).get("trial")
     numeric = filter(None, (columns.schedule, *columns.measures, trial))
     read = {name: table.numbers(name) for name in numeric}
     values = pd.DataFrame({name: numbers for name, (numbers, _) in read.items()}, table.row_numbers)
@@ -124,7 +123,7 @@ def _trial_order(
         return people.groupby(people).cumcount()
     if (unnumbered := rows[trial].isna()).any():
         raise table.error(unnumbered.idxmax(), trial, "is not a trial number")
-    keys, block = pd.DataFrame({"trial": rows[trial]}), suggest_columns(table).get("block")
+    keys, block = pd.DataFrame({"trial": rows[trial]}), suggest_design_columns(table).get("block")
     if block and keys.assign(person=people).duplicated().any():
         numbers = pd.Series(table.numbers(block)[0], table.row_numbers)[rows.index]
         named = table.text(block)[rows.index].factorize()[0]
@@ -141,3 +140,11 @@ def _shared(table: Table, column: str, values: pd.Series, trials: pd.Series) -> 
             differs.idxmax(), column, "differs between people: load one schedule at a time"
         )
     return by_trial.first()
+
+
+REACH_TEMPLATE = """trial,perturbation,example_1,example_2
+1,0,0.5,-1.2
+2,30,1.1,0.4
+3,30,8.9,NA
+4,channel,12.3,10.8
+"""

@@ -15,8 +15,9 @@ from contextmem.coin.analysis.outcomes import (
 from contextmem.coin.data.paradigms import EXPOSURES
 from contextmem.core.arrays import Floats
 from contextmem.core.statistics import t_mean
+from contextmem.plotting.figure import Figure, Part
 from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, SECOND, THIRD, context_colour, faded
-from contextmem.plotting.traces import Figure, Part, band, bars, line, whiskers
+from contextmem.plotting.traces import band, bars, line, whiskers
 
 Outcomes = Mapping[str, Outcome]
 HEIGHT = 400

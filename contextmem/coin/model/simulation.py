@@ -16,7 +16,8 @@ from contextmem.coin.model.parameters import Parameters, as_model
 from contextmem.coin.model.particles import new_population
 from contextmem.core import checks
 from contextmem.core.arrays import Floats, Records
-from contextmem.core.parallel import Seed, generator, run_all, spawn
+from contextmem.core.parallel import run_all
+from contextmem.core.seeds import Seed, generator, spawn
 
 MAX_TRIALS = 20_000
 MAX_CUES = 50

@@ -6,15 +6,19 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
-from contextmem.coin.data.reaches import ReachColumns, read_reaches, suggest_reach_columns
+from contextmem.coin.data.reaches import (
+    REACH_TEMPLATE,
+    ReachColumns,
+    read_reaches,
+    suggest_reach_columns,
+)
 from contextmem.coin.data.schedules import Schedule
-from contextmem.spatial.data.writing import REACH_TEMPLATE
-from contextmem.spatial.ui.exports import download
-from contextmem.spatial.ui.uploads import FILE_TYPES, READING, choose_column
 from contextmem.tables.file_cells import File
 from contextmem.tables.table import read_tables
 from contextmem.ui.computing import compute_one
+from contextmem.ui.downloads import download
 from contextmem.ui.text import note, refuse
+from contextmem.ui.uploading import FILE_TYPES, READING, choose_column
 
 
 class Measured(NamedTuple):

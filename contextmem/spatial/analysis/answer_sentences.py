@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from contextmem.core.statistics import Estimate, t_mean
+from contextmem.core.estimate import Estimate
+from contextmem.core.statistics import t_mean
 from contextmem.spatial.analysis.learned_settings import Learned
 from contextmem.spatial.analysis.rival_recovery import EXPERIMENTS, GROUP_SIZE, Recovery
 from contextmem.spatial.analysis.rival_scoring import Standing

@@ -8,8 +8,10 @@ import numpy as np
 from scipy import special
 
 from contextmem.core.arrays import Floats, Ints
-from contextmem.core.parallel import Seed, run_all
-from contextmem.core.statistics import Estimate, t_mean
+from contextmem.core.estimate import Estimate
+from contextmem.core.parallel import run_all
+from contextmem.core.seeds import Seed
+from contextmem.core.statistics import t_mean
 from contextmem.spatial.analysis.frames import frame_trials
 from contextmem.spatial.analysis.rival_scoring import held_out
 from contextmem.spatial.analysis.scores import mean_cosine

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from contextmem.core.arrays import Floats, Ints, Record
-from contextmem.core.parallel import generator, spawn
+from contextmem.core.seeds import generator, spawn
 from contextmem.spatial.data.design import Block, session
 from contextmem.spatial.model import prior, readouts
 from contextmem.spatial.model.contexts import EMPTY, density, ellipse

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from contextmem.core.estimate import Estimate
 from contextmem.core.statistics import (
-    Estimate,
     bootstrap_correlation,
     bootstrap_mean,
     correlation,

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from contextmem.core.parallel import Seed, run_all, spawn
+from contextmem.core.parallel import run_all
+from contextmem.core.seeds import Seed, spawn
 from contextmem.spatial.analysis.baselines import baseline_scores
 from contextmem.spatial.analysis.sweep import sweep
 from contextmem.spatial.data.subject import Subject, describe

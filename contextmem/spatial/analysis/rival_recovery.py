@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from contextmem.core.arrays import Floats
-from contextmem.core.parallel import Seed, generator, run_all, spawn
+from contextmem.core.parallel import run_all
+from contextmem.core.seeds import Seed, generator, spawn
 from contextmem.core.statistics import t_mean
 from contextmem.spatial.analysis.rival_scoring import held_out, recall_scores
 from contextmem.spatial.analysis.rivals import CHANGE_POINT, DRIFT, PAPERS_MODEL, Rival

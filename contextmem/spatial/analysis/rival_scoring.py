@@ -8,8 +8,10 @@ import numpy as np
 import pandas as pd
 
 from contextmem.core.arrays import Floats
-from contextmem.core.parallel import Seed, in_turn, run_all, spawn
-from contextmem.core.statistics import Estimate, t_mean
+from contextmem.core.estimate import Estimate
+from contextmem.core.parallel import in_turn, run_all
+from contextmem.core.seeds import Seed, spawn
+from contextmem.core.statistics import t_mean
 from contextmem.spatial.analysis.rivals import NEVER_RETURNS, PAPERS_MODEL, RHOS, RIVALS, Rival
 from contextmem.spatial.analysis.scores import mean_cosine
 from contextmem.spatial.data.simulation import RESPONSE_SD

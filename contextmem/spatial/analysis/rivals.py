@@ -12,7 +12,7 @@ import numpy as np
 
 from contextmem.core.arrays import Floats
 from contextmem.core.compiled import kernel
-from contextmem.core.parallel import Seed
+from contextmem.core.seeds import Seed
 from contextmem.spatial.analysis import baselines
 from contextmem.spatial.analysis.scores import running_mean
 from contextmem.spatial.data.subject import Subject

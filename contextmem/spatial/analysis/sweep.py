@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from contextmem.core import checks
-from contextmem.core.parallel import run_all, spawn
+from contextmem.core.parallel import run_all
+from contextmem.core.seeds import spawn
 from contextmem.spatial.analysis.scores import agreement, mean_cosine
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.run import run_filter

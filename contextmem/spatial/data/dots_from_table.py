@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from contextmem.core.arrays import Floats
+from contextmem.core.wording import some_of
 from contextmem.spatial.data.layouts import CARTESIAN, OTHER_ROLES, POLAR, Layout, suggest_columns
-from contextmem.spatial.data.subject import some_of
-from contextmem.spatial.data.writing import FORMULA_START
 from contextmem.tables.table import MISSING, MISSING_CODES, Table
+from contextmem.tables.writing import FORMULA_START
 
 MAX_COORDINATE = 1e6
 SUMMARIES = ("total", "sum", "mean", "average")

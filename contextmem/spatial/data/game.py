@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from contextmem.core.parallel import generator
+from contextmem.core.seeds import generator
 from contextmem.spatial.data.design import Session, from_polar, full_session, short_session
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.data.writing import as_csv
 from contextmem.tables.file_cells import File
+from contextmem.tables.writing import as_csv
 
 FORMAT = 1
 BOARD = 8  # Squares a side.

@@ -1,14 +1,15 @@
 """Which column of a table is which, and in what coordinates."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
 from contextmem.spatial.data.design import from_polar
+from contextmem.tables.roles import best_columns, columns_named, suggest_design_columns
 from contextmem.tables.table import Table
 
 CARTESIAN = ("x", "y", "x_resp", "y_resp")
@@ -91,28 +92,14 @@ _AXES = {
     "r": r"r|rho|radius|ecc\w*|distance",
     "theta": r"theta|angle|ang|direction|degrees",
 }
-# Earlier patterns win.
-_OTHERS = {
-    "subject": (r"subj\w*|participant\w*|sub|pid|ppt|observer|person", r"^id$"),
-    "trial": (r"study order", r"^trials?( (number|num|nr|no|index|id|n))?$", r"this n|order"),
-    "block": (r"^block|cluster|context",),
-    "horizon": (r"horizon",),
-}
 
 
 def suggest_columns(table: Table) -> dict[str, str]:
     """A guess at role -> column, from the columns' names."""
-    words = {
-        name: " ".join(re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+", name)).lower()
-        for name in table.header
-    }
-
-    def named(pattern: str) -> list[str]:
-        return [name for name in words if re.search(rf"\b(?:{pattern})\b", words[name])]
-
-    found = {role: [n for p in patterns for n in named(p)] for role, patterns in _OTHERS.items()}
+    named = partial(columns_named, table)
+    found = {"horizon": named("horizon")}
     responses = named(_RESPONSE)
     for axis in ("x", "y") if named(_AXES["x"]) and named(_AXES["y"]) else ("r", "theta"):
         found[axis] = [name for name in named(_AXES[axis]) if name not in responses]
         found[f"{axis}_resp"] = [name for name in named(_AXES[axis]) if name in responses]
-    return {role: role if table.has(role) else names[0] for role, names in found.items() if names}
+    return suggest_design_columns(table) | best_columns(table, found)

@@ -1,11 +1,9 @@
 """From files to subjects. The app, the library and the command all read through here."""
 
 import hashlib
-import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -16,19 +14,16 @@ from contextmem.spatial.data.dots_from_table import read_rows
 from contextmem.spatial.data.layouts import Layout, published_layout
 from contextmem.spatial.data.published import PUBLISHED_FILES
 from contextmem.spatial.data.subject import (
-    MAX_SUBJECTS,
     SIMULATED_PREFIX,
     Origin,
     Predictions,
     Subject,
     under_free_name,
 )
-from contextmem.spatial.model.settings import MAX_TRIALS
-from contextmem.tables.file_cells import File, check_size
+from contextmem.tables.file_cells import File
+from contextmem.tables.files import PathLike, data_files, read_file
+from contextmem.tables.limits import MAX_SUBJECTS, MAX_TRIALS
 from contextmem.tables.table import Table, read_tables
-
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
-PathLike = str | os.PathLike[str]
 
 
 class Loaded(NamedTuple):
@@ -71,7 +66,7 @@ def load(
 
 def read_paths(path: PathLike | Sequence[PathLike], layout: Layout | None = None) -> Loaded:
     try:
-        return read_files(map(_read, data_files(path)), layout)
+        return read_files(map(read_file, data_files(path)), layout)
     except OSError as error:
         raise ValueError(f"cannot read {error.filename}: {error.strerror}") from None
 
@@ -118,36 +113,11 @@ def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
     return Loaded(subjects, notes)
 
 
-def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
-    """The files that a path, a folder or a list of them stands for."""
-    files = []
-    for given in path if isinstance(path, Iterable) and not isinstance(path, str) else [path]:
-        if not isinstance(given, str | os.PathLike):
-            raise ValueError(f"path must be a file, a folder or a list of them, not {given!r}")
-        each = Path(given).expanduser()
-        found = sorted(filter(_is_data_file, each.iterdir())) if each.is_dir() else [each]
-        if not found:
-            raise ValueError(f"the folder {each} has no {', '.join(SUFFIXES)} files")
-        files += found
-    return files
-
-
-def _read(path: Path) -> File:
-    check_size(path.name, path.stat().st_size)
-    return File(path.name, path.read_bytes())
-
-
 def _tables(files: Iterable[File]) -> Iterator[tuple[Table, bool]]:
     """One file at a time, to bound memory, with whether it is one of the authors'."""
     for file in files:
         is_published = hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values()
         yield from ((table, is_published) for table in read_tables(file))
-
-
-def _is_data_file(path: Path) -> bool:
-    is_aside = path.name.lower().startswith((".", "~$", "readme"))
-    # An old Excel file counts, so that it is refused instead of a participant going missing.
-    return path.suffix.lower() in (*SUFFIXES, ".xls") and path.is_file() and not is_aside
 
 
 class _Part(NamedTuple):

@@ -3,8 +3,8 @@
 import numpy as np
 
 from contextmem.core.arrays import Floats
-from contextmem.core.parallel import Seed, generator
 from contextmem.core.paths import SAMPLE_DATA
+from contextmem.core.seeds import Seed, generator
 from contextmem.spatial.data.design import from_polar, full_session
 from contextmem.spatial.data.subject import SIMULATED_PREFIX, Predictions, Subject
 from contextmem.spatial.data.writing import subjects_as_csv

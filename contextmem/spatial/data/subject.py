@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from contextmem.core.arrays import Floats, Ints
+from contextmem.core.wording import some_of
 
-MAX_SUBJECTS = 500
 # The label lives in the name, so that it survives being saved and loaded again.
 SIMULATED_PREFIX = "simulated"
 
@@ -83,12 +83,6 @@ def what_is_missing(subjects: Iterable[Subject]) -> str:
             lacking.setdefault(what, []).append(subject.label)
     parts = [f"No {what} for {some_of(names)}." for what, names in lacking.items()]
     return " ".join([*parts, "Results that need them are left out."]) if parts else ""
-
-
-def some_of(items: Iterable[object], most: int = 4) -> str:
-    listed = [str(item)[:60] for item in items]
-    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(listed[:most]) + rest
 
 
 def first_trials(subject: Subject, count: int) -> Subject:

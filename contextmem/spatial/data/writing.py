@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from contextmem.spatial.data.subject import Subject
-
-FORMULA_START = r"[=+\-@\t\r]"
+from contextmem.tables.writing import as_csv
 
 TEMPLATE = """subject,trial,x,y,x_resp,y_resp,block,horizon
 example,1,0.42,0.31,0.45,0.27,1,
@@ -16,21 +15,6 @@ example,3,0.39,0.28,,,1,
 example,3,,,0.43,0.3,1,5
 example,4,-0.55,-0.2,-0.5,-0.24,2,
 """
-REACH_TEMPLATE = """trial,perturbation,example_1,example_2
-1,0,0.5,-1.2
-2,30,1.1,0.4
-3,30,8.9,NA
-4,channel,12.3,10.8
-"""
-
-
-def as_csv(table: pd.DataFrame) -> str:
-    """CSV in which no text cell can run as a spreadsheet formula."""
-    guarded = {
-        column: table[column].str.replace(f"^({FORMULA_START})", r"'\1", regex=True)
-        for column in table.select_dtypes("str")
-    }
-    return table.assign(**guarded).to_csv(index=False, lineterminator="\n")
 
 
 def subject_table(subject: Subject) -> pd.DataFrame:

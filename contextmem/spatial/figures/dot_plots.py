@@ -3,8 +3,9 @@
 import numpy as np
 
 from contextmem.core.arrays import Floats, Ints
+from contextmem.plotting.figure import Figure, Part
 from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, context_colour, faded
-from contextmem.plotting.traces import Figure, Part, arrows, dots, heatmap, line
+from contextmem.plotting.traces import arrows, dots, heatmap, line
 from contextmem.spatial.analysis.frames import frame_trials
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.run import Run

@@ -3,8 +3,9 @@
 import numpy as np
 
 from contextmem.core.statistics import bootstrap_mean, correlation
+from contextmem.plotting.figure import Figure
 from contextmem.plotting.palette import MODEL, NEUTRAL, SECOND, THIRD, faded
-from contextmem.plotting.traces import Figure, band, dots, heatmap, line, step_axis, whiskers
+from contextmem.plotting.traces import band, dots, heatmap, line, step_axis, whiskers
 from contextmem.spatial.analysis.landscape import MEASURES, Landscape
 from contextmem.spatial.analysis.replication import Replication, centred_within_horizon
 from contextmem.spatial.model.settings import ALPHA_STEPS, RHO_STEPS

@@ -3,8 +3,9 @@
 import numpy as np
 
 from contextmem.core.arrays import Floats, Ints
+from contextmem.plotting.figure import Figure, Part
 from contextmem.plotting.palette import CONTEXTS, MODEL, NEUTRAL, SECOND, context_colour, faded
-from contextmem.plotting.traces import Figure, Part, arrows, bars, dots, heatmap, line
+from contextmem.plotting.traces import arrows, bars, dots, heatmap, line
 from contextmem.spatial.analysis import lessons
 from contextmem.spatial.analysis.frames import CLOUD_SIZE, run_frames
 from contextmem.spatial.figures.dot_plots import coloured_dots, last_dot, trial_matrix

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import plotly.io
 
 from contextmem import __version__
-from contextmem.plotting.traces import PLOTLY_CONFIG, Figure
+from contextmem.plotting.figure import PLOTLY_CONFIG, Figure
 from contextmem.spatial.analysis.published_claims import METHOD, NO_REPLICATION, claims_table
 from contextmem.spatial.analysis.replication import Replication
 from contextmem.spatial.data.subject import Subject, describe, what_is_missing

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from contextmem.core.statistics import t_mean
+from contextmem.plotting.figure import Figure, Part
 from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, SECOND, faded
-from contextmem.plotting.traces import Figure, Part, dots, forest, heatmap, line, whiskers
+from contextmem.plotting.traces import dots, forest, heatmap, line, whiskers
 from contextmem.spatial.analysis.learned_settings import Learned
 from contextmem.spatial.analysis.rival_recovery import TRUTHS, Recovery
 from contextmem.spatial.analysis.rival_scoring import Standing

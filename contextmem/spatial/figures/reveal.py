@@ -1,8 +1,10 @@
 """What a player sees at the end of the game."""
 
-from contextmem.core.statistics import Estimate, t_mean
+from contextmem.core.estimate import Estimate
+from contextmem.core.statistics import t_mean
+from contextmem.plotting.figure import Figure
 from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE
-from contextmem.plotting.traces import Figure, arrows, forest
+from contextmem.plotting.traces import arrows, forest
 from contextmem.spatial.analysis.baselines import baseline_recalls, mean_radius
 from contextmem.spatial.analysis.scores import cosines
 from contextmem.spatial.data.subject import Subject

@@ -7,13 +7,14 @@ from numpy.typing import ArrayLike
 
 from contextmem.core import checks
 from contextmem.core.arrays import Floats, Ints, Records
-from contextmem.core.parallel import Seed, generator
+from contextmem.core.seeds import Seed, generator
 from contextmem.spatial.model import readouts
 from contextmem.spatial.model.chen_liu import chen_liu
 from contextmem.spatial.model.fearnhead import fearnhead
 from contextmem.spatial.model.particles import History, new_history, new_holdings
-from contextmem.spatial.model.settings import MAX_TRIALS, PAPER, check_size
+from contextmem.spatial.model.settings import PAPER, check_size
 from contextmem.spatial.model.transitions import Grill
+from contextmem.tables.limits import MAX_TRIALS
 
 FILTERS = {"chen-liu": chen_liu, "fearnhead": fearnhead}
 

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from contextmem.core import checks
 
-MAX_TRIALS = 5_000
 MAX_TRIALS_X_PARTICLES = 4_000_000  # Keeps the worst run under 1 GB.
 
 ALPHA_STEPS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.settings import ALPHA_STEPS, PAPER, RHO_STEPS, Settings
 from contextmem.ui import link
-from contextmem.ui.controls import Choice, Count, Slider
+from contextmem.ui.controls import SEED, Choice, Count, Slider
 from contextmem.ui.viewport import controls_area
 
 # Half the library's limit, because visitors share the server's memory.
@@ -41,9 +41,6 @@ PARTICLES = Slider(
     PAPER.n_particles,
     "How many rival stories the model keeps about which dot came from which context.",
     (1, 3, 10, 30, 100, 300, 1_000, 3_000, 10_000),
-)
-SEED = Count(
-    "seed", "Seed", PAPER.seed, "Change it to see how much is Monte Carlo luck.", 0, 999_999
 )
 METHOD = Choice(
     "method",

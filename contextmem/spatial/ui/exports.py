@@ -2,7 +2,6 @@
 
 import base64
 import html
-from collections.abc import Callable
 from functools import partial
 from string import Template
 
@@ -10,10 +9,12 @@ import streamlit as st
 
 from contextmem.spatial.analysis.results_table import python_lines, trial_results
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.data.writing import as_csv, subjects_as_csv
+from contextmem.spatial.data.writing import subjects_as_csv
 from contextmem.spatial.model.settings import Settings
+from contextmem.tables.writing import as_csv
 from contextmem.ui.assets import read_asset, script
 from contextmem.ui.computing import run_one
+from contextmem.ui.downloads import download
 
 TRIALS_FILE = "trials.csv"
 
@@ -26,11 +27,6 @@ def animation_page(packed: bytes, title: str) -> str:
         script=script("player.js"),
         packed=base64.b64encode(packed).decode(),
     )
-
-
-def download(label: str, file_name: str, make: str | Callable[[], str]) -> None:
-    """A button whose file is made only when it is pressed."""
-    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
 
 
 def offer_animation(packed: bytes, title: str) -> None:

@@ -11,7 +11,8 @@ from contextmem.core.paths import SAMPLE_DATA
 from contextmem.spatial.data import published
 from contextmem.spatial.data.defaults import DATA_VARIABLE, named_layout
 from contextmem.spatial.data.loading import read_paths
-from contextmem.spatial.data.subject import MAX_SUBJECTS, Subject, describe, under_free_name
+from contextmem.spatial.data.subject import Subject, describe, under_free_name
+from contextmem.tables.limits import MAX_SUBJECTS
 from contextmem.ui import link
 from contextmem.ui.controls import Choice
 from contextmem.ui.text import refuse

@@ -1,9 +1,8 @@
 """Bringing dot-experiment files to the Data page: suggest, preview, confirm."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -19,14 +18,13 @@ from contextmem.spatial.data.layouts import (
     published_layout,
     suggest_columns,
 )
-from contextmem.spatial.data.loading import SUFFIXES, Loaded, NeedsCircle, read_files
+from contextmem.spatial.data.loading import Loaded, NeedsCircle, read_files
 from contextmem.tables.file_cells import File
 from contextmem.tables.table import read_tables
 from contextmem.ui.computing import compute_one
+from contextmem.ui.uploading import READING, choose_column
 
-FILE_TYPES = [suffix[1:] for suffix in SUFFIXES]
 MAX_UPLOAD_BYTES = 60 * 2**20
-READING = "Reading your files"
 ROLE_LABELS = dict(
     zip(
         (*CARTESIAN, *POLAR, *OTHER_ROLES),
@@ -45,21 +43,6 @@ class Survey(NamedTuple):
     suggested: dict[str, str]
     angles: str | None  # A guess, if the table looks polar.
     ready: Loaded | None  # If the files need no questions.
-
-
-def choose_column(
-    label: str,
-    columns: Sequence[str],
-    suggested: str | None,
-    key: str,
-    keep: Literal["session"] | None = None,
-) -> str | None:
-    options = ["", *columns]
-    index = options.index(suggested) if suggested in options else 0
-    return (
-        st.selectbox(label, options, index, lambda name: name or "None", key, persist_state=keep)
-        or None
-    )
 
 
 def read_upload(files: list[File], key: str) -> tuple[Loaded, bool]:

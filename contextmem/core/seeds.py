@@ -1,0 +1,26 @@
+"""Random streams that depend only on a seed, never on the order or the number of workers."""
+
+import numpy as np
+
+from contextmem.core import checks
+
+Seed = int | np.random.SeedSequence
+
+
+def _checked(seed: Seed) -> np.random.SeedSequence:
+    if isinstance(seed, np.random.SeedSequence):
+        return seed
+    return np.random.SeedSequence(checks.whole("seed", seed, 0, 2**64 - 1))
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    return np.random.default_rng(_checked(seed))
+
+
+def spawn(seed: Seed, count: int) -> list[np.random.SeedSequence]:
+    """Independent seeds. Unlike SeedSequence.spawn, asking twice gives the same ones."""
+    root = _checked(seed)
+    return [
+        np.random.SeedSequence(root.entropy, spawn_key=(*root.spawn_key, index))
+        for index in range(count)
+    ]

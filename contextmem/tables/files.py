@@ -1,0 +1,35 @@
+"""Finding and opening the files that a path stands for."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from contextmem.tables.file_cells import File, check_size
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+PathLike = str | os.PathLike[str]
+
+
+def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
+    """The files that a path, a folder or a list of them stands for."""
+    files = []
+    for given in path if isinstance(path, Iterable) and not isinstance(path, str) else [path]:
+        if not isinstance(given, str | os.PathLike):
+            raise ValueError(f"path must be a file, a folder or a list of them, not {given!r}")
+        each = Path(given).expanduser()
+        found = sorted(filter(_is_data_file, each.iterdir())) if each.is_dir() else [each]
+        if not found:
+            raise ValueError(f"the folder {each} has no {', '.join(SUFFIXES)} files")
+        files += found
+    return files
+
+
+def read_file(path: Path) -> File:
+    check_size(path.name, path.stat().st_size)
+    return File(path.name, path.read_bytes())
+
+
+def _is_data_file(path: Path) -> bool:
+    is_aside = path.name.lower().startswith((".", "~$", "readme"))
+    # An old Excel file counts, so that it is refused instead of a participant going missing.
+    return path.suffix.lower() in (*SUFFIXES, ".xls") and path.is_file() and not is_aside

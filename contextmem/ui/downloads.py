@@ -1,0 +1,10 @@
+"""Buttons that save a file."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+
+def download(label: str, file_name: str, make: str | Callable[[], str]) -> None:
+    """A button whose file is made only when it is pressed."""
+    st.download_button(label, make, file_name, on_click="ignore", icon=":material/download:")
