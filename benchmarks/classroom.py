@@ -22,7 +22,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from benchmarks.in_browser import peak_megabytes
 from tests.driving import serve
 
-VISITORS, PAUSE = 30, 5
+VISITORS = 30
+PAUSE = 5
 PLACES = [("", "")] * 7 + [
     ("compare", "view=pair"),
     ("learn", "step=prior"),
@@ -42,11 +43,15 @@ errors = []
 
 class Visitor:
     def __init__(self, socket, page, query):
-        self.socket, self.request, self.sliders = socket, BackMsg(), {}
-        self.request.rerun_script.page_name, self.request.rerun_script.query_string = page, query
+        self.socket = socket
+        self.request = BackMsg()
+        self.sliders = {}
+        self.request.rerun_script.page_name = page
+        self.request.rerun_script.query_string = query
 
     async def rerun(self):
-        start, drawn = time.perf_counter(), False
+        start = time.perf_counter()
+        drawn = False
         await self.socket.send(self.request.SerializeToString())
         while True:
             message = ForwardMsg.FromString(await self.socket.recv())
@@ -64,10 +69,8 @@ class Visitor:
                 return time.perf_counter() - start
 
     def move_a_slider(self, rng):
-        widgets, key = (
-            self.request.rerun_script.widget_states.widgets,
-            rng.choice(list(self.sliders)),
-        )
+        widgets = self.request.rerun_script.widget_states.widgets
+        key = rng.choice(list(self.sliders))
         state = next((each for each in widgets if each.id == key), None) or widgets.add(id=key)
         state.string_array_value.data[:] = [rng.choice(self.sliders[key])]
 
@@ -80,9 +83,11 @@ async def arrive(server, page, query):
 
 
 async def student(server, number, seconds, everyone):
-    rng, (page, query) = random.Random(number), PLACES[number % len(PLACES)]
+    rng = random.Random(number)
+    (page, query) = PLACES[number % len(PLACES)]
     async with arrive(server, page, f"{query}&seed={number}&seed_learn={number}") as visitor:
-        first, times = await visitor.rerun(), []
+        first = await visitor.rerun()
+        times = []
         await everyone.wait()
         await asyncio.sleep(rng.uniform(0, PAUSE))
         for _ in range(seconds // PAUSE):
@@ -105,7 +110,8 @@ async def glutton(server, seconds, everyone):
 
 async def memory(server, seconds, everyone):
     await everyone.wait()
-    process, sizes = psutil.Process(server.pid), []
+    process = psutil.Process(server.pid)
+    sizes = []
     for _ in range(seconds):
         await asyncio.sleep(1)
         sizes.append(process.memory_info().rss / 2**20)

@@ -22,7 +22,8 @@ while len(times) < 2 or (time.perf_counter() - began < 2 and len(times) < 200):
     times.append(time.perf_counter() - start)
 print(statistics.median(times[1:]))
 """
-ONE, ALL = list(SIZES)[:2], list(SIZES)
+ONE = list(SIZES)[:2]
+ALL = list(SIZES)
 LIBRARY = {
     "cm.load(path)": ALL,
     "cm.run_filter(dots).recall()": ONE,

@@ -27,7 +27,8 @@ def serve(options: Options) -> None:
         os.environ[DATA_VARIABLE] = options.get("data") or os.environ[DATA_VARIABLE]
         os.environ[LAYOUT_VARIABLE] = json.dumps(_given(options, *LAYOUT))
 
-    host, port = options["host"], options.get("port")
+    host = options["host"]
+    port = options.get("port")
     try:
         family = socket.getaddrinfo(host, None)[0][0]
         socket.create_server((host, port or 0), family=family).close()
@@ -94,7 +95,8 @@ def sweep(options: Options) -> None:
 
 
 def reproduce(options: Options) -> None:
-    group, seed = _subjects(options), options.get("seed", 0)
+    group = _subjects(options)
+    seed = options.get("seed", 0)
 
     from contextmem.spatial.analysis.published_claims import METHOD, NO_REPLICATION, claims_table
     from contextmem.spatial.analysis.replication import replicate

@@ -28,11 +28,13 @@ OVERLAY = Choice(
 
 with controls_area():
     name = PHENOMENON.show()
-    paradigm, controls = CHOICES[name], ParameterControls(CHOICES[name].parameters)
+    paradigm = CHOICES[name]
+    controls = ParameterControls(CHOICES[name].parameters)
     controls.show_main()
     with st.expander("More"):
         controls.show_folded()
-        n_runs, seed = int(RUNS.show()), SEED.show()
+        n_runs = int(RUNS.show())
+        seed = SEED.show()
         charts.choose_format()
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -46,7 +48,9 @@ if paradigm.parameters == CUED_PARAMETERS:
     )
 effect = st.container()
 
-conditions, measured, phases = dict(paradigm.conditions), None, None
+conditions = dict(paradigm.conditions)
+measured = None
+phases = None
 if paradigm is MEASURED and (measured := measured_experiment()):
     conditions = {"Measured": measured.schedule}
 shown = next(iter(conditions), "")
@@ -62,10 +66,8 @@ if conditions and conditions[shown].phases:
         phases.show()
         st.button("Restore the original", on_click=phases.reset, disabled=not phases.value)
     if phases.edited:
-        conditions, shown = (
-            {"Your schedule": phases.edited, "The original": conditions[shown]},
-            "Your schedule",
-        )
+        conditions = {"Your schedule": phases.edited, "The original": conditions[shown]}
+        shown = "Your schedule"
 
 if conditions:
     outcomes = compute("Simulating", run_paradigm, conditions, controls.value, n_runs, seed=seed)

@@ -20,7 +20,8 @@ def sample_parameters(s, p, rng):
     covariance = np.linalg.inv(prior + s["ww"] / p.sigma_q**2)
     pull = prior @ [p.mu_a, 0] + s["wx"] / p.sigma_q**2
     mean = (covariance @ pull[..., None])[..., 0]
-    sd, slope = np.sqrt(covariance[..., 0, 0]), covariance[..., 0, 1] / covariance[..., 0, 0]
+    sd = np.sqrt(covariance[..., 0, 0])
+    slope = covariance[..., 0, 1] / covariance[..., 0, 0]
     ends = special.ndtr(-mean[..., 0] / sd), special.ndtr((1 - mean[..., 0]) / sd)
     s["a"] = mean[..., 0] + sd * special.ndtri(rng.uniform(*ends))
     spread = np.sqrt(covariance[..., 1, 1] - slope * covariance[..., 0, 1])
@@ -32,9 +33,13 @@ def sample_parameters(s, p, rng):
 
 def motor_output(perturbations, cues, stationary, p, n, rng):
     """One run with `n` particles. Cues count from 0 in order of first appearance."""
-    size, each, slot = p.max_contexts, np.arange(n), np.arange(p.max_contexts)
-    n_cues, seen = max(cues) + 2 if cues else 1, 0
-    noise, kappa = p.sigma_s**2 + p.sigma_m**2, p.alpha * p.rho / (1 - p.rho)
+    size = p.max_contexts
+    each = np.arange(n)
+    slot = np.arange(p.max_contexts)
+    n_cues = max(cues) + 2 if cues else 1
+    seen = 0
+    noise = p.sigma_s**2 + p.sigma_m**2
+    kappa = p.alpha * p.rho / (1 - p.rho)
     s = {name: np.zeros((n, size)) for name in ("m", "v", "beta", "bn", "bs")}
     s |= {"C": np.zeros(n, int), "last": np.zeros(n, int), "n": np.zeros((n, size, size))}
     s |= {"e": np.zeros((n, size, n_cues)), "beta_e": np.zeros((n, n_cues))}
@@ -43,7 +48,8 @@ def motor_output(perturbations, cues, stationary, p, n, rng):
     sample_parameters(s, p, rng)
     output = []
     for t, perturbation in enumerate(perturbations):
-        old, live = slot < s["C"][:, None], slot <= s["C"][:, None]
+        old = slot < s["C"][:, None]
+        live = slot <= s["C"][:, None]
         matrix = (p.alpha * s["beta"][:, None] + kappa * np.eye(size) + s["n"]) * live[:, None]
         matrix /= matrix.sum(-1, keepdims=True)
         if t + 1 in stationary:
@@ -82,9 +88,11 @@ def motor_output(perturbations, cues, stationary, p, n, rng):
             s["beta_e"][:, seen : seen + 2] = s["beta_e"][:, seen, None] * np.c_[share, 1 - share]
             seen += 1
 
-        active, target = (slot == c[:, None]) & observed, np.nan_to_num(y) - s["b"]
+        active = (slot == c[:, None]) & observed
+        target = np.nan_to_num(y) - s["b"]
         gain = active * s["vp"] / (s["vp"] + noise)
-        m, v = s["mp"] + gain * (target - s["mp"]), (1 - gain) * s["vp"]
+        m = s["mp"] + gain * (target - s["mp"])
+        v = (1 - gain) * s["vp"]
         s["n"][each, s["last"], c] += 1
         if cues:
             s["e"][each, c, cues[t]] += 1
@@ -95,9 +103,13 @@ def motor_output(perturbations, cues, stationary, p, n, rng):
         mean = ((s["a"] * before + s["d"]) / p.sigma_q**2 + active * target / noise) / precision
         x = np.where(old, rng.normal(mean, precision**-0.5), rng.normal(m, np.sqrt(v)))
         w = np.stack([before, np.ones_like(before)], -1) * old[..., None]
-        s["ww"], s["wx"] = s["ww"] + w[..., None] * w[..., None, :], s["wx"] + w * x[..., None]
-        s["bn"], s["bs"] = s["bn"] + active, s["bs"] + active * (np.nan_to_num(y) - x)
-        s["m"], s["v"], s["last"] = m, v, c
+        s["ww"] = s["ww"] + w[..., None] * w[..., None, :]
+        s["wx"] = s["wx"] + w * x[..., None]
+        s["bn"] = s["bn"] + active
+        s["bs"] = s["bs"] + active * (np.nan_to_num(y) - x)
+        s["m"] = m
+        s["v"] = v
+        s["last"] = c
 
         drawn = tables(s["n"], p.alpha * s["beta"][:, None] + kappa * np.eye(size), rng)
         sticky = p.rho / np.maximum(p.rho + s["beta"] * (1 - p.rho), 1e-300)

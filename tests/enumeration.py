@@ -6,12 +6,16 @@ from functools import cache
 import numpy as np
 from scipy import stats
 
-MU, KAPPA, NU, LAMBDA = np.array([0.04334575, 0.02048786]), 0.0255663956, 2.7844579, 0.00523967
+MU = np.array([0.04334575, 0.02048786])
+KAPPA = 0.0255663956
+NU = 2.7844579
+LAMBDA = 0.00523967
 
 
 def posterior(points):
     """The Normal-inverse-Wishart update in its batch form."""
-    n, mean = len(points), points.mean(axis=0) if len(points) else MU
+    n = len(points)
+    mean = points.mean(axis=0) if len(points) else MU
     centred = points - mean
     scatter = LAMBDA * np.eye(2) + centred.T @ centred
     scatter += KAPPA * n / (KAPPA + n) * np.outer(mean - MU, mean - MU)
@@ -25,7 +29,8 @@ def predictive(points):
 
 def recall_rule(points, sigma_x):
     mu, _, nu, scatter = posterior(points)
-    context, trace = np.linalg.inv(scatter / (nu - 3)), np.eye(2) / sigma_x**2
+    context = np.linalg.inv(scatter / (nu - 3))
+    trace = np.eye(2) / sigma_x**2
     return np.linalg.solve(context + trace, context @ mu + trace @ points[-1])
 
 
@@ -44,17 +49,21 @@ def members(labels, label):
 
 class Exact:
     def __init__(self, dots, alpha, rho):
-        self.dots, self.alpha, self.rho = dots, alpha, rho
+        self.dots = dots
+        self.alpha = alpha
+        self.rho = rho
         self.predictive = cache(lambda indices: predictive(dots[list(indices)]))
         density = cache(lambda indices, t: self.predictive(indices).pdf(dots[t]))
-        paths, self.after = {((), ()): 1.0}, [None]
+        paths = {((), ()): 1.0}
+        self.after = [None]
         for t in range(len(dots)):
             grown = defaultdict(float)
             for (labels, draws), weight in paths.items():
                 for p, label, new_draws in moves(labels[-1] if t else None, draws, alpha, rho):
                     odds = p * density(members(labels, label), t)
                     grown[(*labels, label), new_draws] += weight * odds
-            paths, total = grown, sum(grown.values())
+            paths = grown
+            total = sum(grown.values())
             self.after.append({path: weight / total for path, weight in paths.items()})
         self.log_evidence = np.log(total)
 

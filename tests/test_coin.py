@@ -117,7 +117,8 @@ def test_truncated_normal_matches_scipy(mean, sd):
 
 def test_contexts_are_aligned_across_particles_and_runs():
     result = coin.simulate(np.repeat([0, 1, -1, 1], 40), parameters=coin.Parameters(gamma=0.5))
-    blamed, states = result.responsibilities.mean(axis=0), result.states
+    blamed = result.responsibilities.mean(axis=0)
+    states = result.states
     assert blamed[35].argmax() == 0
     assert blamed[75].argmax() == blamed[155].argmax() == 1
     assert blamed[[75, 155], 1].min() > 0.9
@@ -165,7 +166,8 @@ def test_contexts_are_numbered_in_order_of_first_use():
 
 def test_one_particle_decomposes_exactly():
     result = coin.simulate(RECOVERY, n_runs=1, n_particles=1)
-    weights, states = result.predicted_probabilities[0], np.nan_to_num(result.states[0])
+    weights = result.predicted_probabilities[0]
+    states = np.nan_to_num(result.states[0])
     assert (weights * states).sum(axis=1) == pytest.approx(result.motor_output[0])
     settled = slice(100, 170)  # No context is opened here.
     changes = (weights[1:] * np.diff(states, axis=0)).sum(axis=1)
@@ -179,7 +181,8 @@ def test_cue_labels_and_their_order_do_not_matter():
 
 
 def test_a_run_depends_only_on_its_seed_and_its_past():
-    few, many = coin.simulate(RECOVERY[:80], n_runs=2), coin.simulate(RECOVERY, n_runs=5)
+    few = coin.simulate(RECOVERY[:80], n_runs=2)
+    many = coin.simulate(RECOVERY, n_runs=5)
     assert np.array_equal(few.motor_output, many.motor_output[:2, :80])
 
 

@@ -99,7 +99,8 @@ def test_a_port_in_use_is_one_line(command):
 
 
 def test_the_python_lines_reproduce_the_screen(simulated, tmp_path, monkeypatch):
-    subject, settings = simulated["simulated-4"], Settings(3.0, 0.5, 0.2, 30, 9, "fearnhead")
+    subject = simulated["simulated-4"]
+    settings = Settings(3.0, 0.5, 0.2, 30, 9, "fearnhead")
     monkeypatch.chdir(tmp_path)
     (tmp_path / "trials.csv").write_text(subjects_as_csv([subject]))
     exec(python_lines(subject, settings, "trials.csv"), names := {})

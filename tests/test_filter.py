@@ -106,7 +106,8 @@ def test_a_seed_fixes_the_result_even_across_threads(simulated, method):
 @METHODS
 def test_the_past_does_not_depend_on_the_future(simulated, method):
     dots = simulated["simulated-2"].studied
-    whole, start = cm.run_filter(dots, method=method), cm.run_filter(dots[:50], method=method)
+    whole = cm.run_filter(dots, method=method)
+    start = cm.run_filter(dots[:50], method=method)
     assert np.array_equal(whole.recall()[:50], start.recall())
     assert np.array_equal(whole.similarity(50), start.similarity())
     assert np.array_equal(whole.predict(50, 5), start.predict(horizon=5))
@@ -152,7 +153,8 @@ def test_readouts_are_probabilities(dots, alpha, rho, n_particles, method):
 
 @given(st.lists(st.integers(0, 50), min_size=1, max_size=20).filter(any), st.floats(0, 0.999))
 def test_systematic_resampling_is_never_a_whole_copy_off(counts, offset):
-    weights, chosen = np.array(counts) / sum(counts), np.empty(30, int)
+    weights = np.array(counts) / sum(counts)
+    chosen = np.empty(30, int)
     systematic(weights, offset, chosen)
     copies = np.bincount(chosen, minlength=len(counts))
     assert np.abs(copies - 30 * weights).max() < 1 + 1e-9

@@ -71,7 +71,8 @@ def test_simulated_data_is_no_replication():
 
 @pytest.mark.parametrize("step", [key for key, step in STEPS.items() if step.question])
 def test_each_question_hides_its_answer_until_asked(step):
-    page, question = open_page("learn", step=step), STEPS[step].question
+    page = open_page("learn", step=step)
+    question = STEPS[step].question
     assert question.why not in texts(page.markdown)
     assert "Right" in texts(page.radio[0].set_value(question.answer).run().markdown)
 

@@ -53,7 +53,9 @@ def test_the_drifting_centre_is_the_gaussian_posterior_mean():
 
 
 def test_the_posterior_covers_the_settings_that_made_the_dots():
-    rng, group, truths = np.random.default_rng(0), [], []
+    rng = np.random.default_rng(0)
+    group = []
+    truths = []
     while len(group) < 30:
         cell = rng.integers(len(RHO_STEPS)), rng.integers(len(ALPHA_STEPS))
         labels = prior.sample_labels(Grill(ALPHA_STEPS[cell[1]], RHO_STEPS[cell[0]]), 60, rng)

@@ -32,7 +32,8 @@ def lines(*rows):
 
 
 def workbook(**sheets):
-    book, content = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    content = io.BytesIO()
     for title, text in sheets.items():
         sheet = book.create_sheet(title)
         for row in text.splitlines():

@@ -58,7 +58,8 @@ def _finishes_soon(future: Future[Result]) -> bool:
 
 def in_turn(stages: Sequence[Callable[[], Result]]) -> list[Result]:
     """Run stages that each call `run_all`, one after another, as one stretch of progress."""
-    (progress, shared), results = _supervisor.get(), list[Result]()
+    (progress, shared) = _supervisor.get()
+    results = list[Result]()
 
     def overall(share: float) -> None:
         if progress:

@@ -38,7 +38,8 @@ def systematic(weights: Floats, offset: float, chosen: Ints) -> None:
     last = len(weights) - 1
     while last > 0 and weights[last] == 0:
         last -= 1
-    index, covered = 0, weights[0]
+    index = 0
+    covered = weights[0]
     for tooth in range(len(chosen)):
         while covered * len(chosen) <= tooth + offset and index < last:
             index += 1

@@ -34,7 +34,8 @@ class Figure:
         legend: bool = True,
     ) -> None:
         self.columns = columns or len(titles)
-        rows, titled = -(-len(titles) // self.columns), any(titles)
+        rows = -(-len(titles) // self.columns)
+        titled = any(titles)
         self.data: list[Part] = []
         self.layout: Part = {
             "height": height,
@@ -46,7 +47,8 @@ class Figure:
             "shapes": [],
         }
         self.layout["legend"]["font"] = {"size": FONT_SIZE}
-        width, row_gap = (1 + gap) / self.columns, 46 / height
+        width = (1 + gap) / self.columns
+        row_gap = 46 / height
         tall = (1 + row_gap) / rows
         for panel, title in enumerate(titles):
             row, column = divmod(panel, self.columns)

@@ -6,8 +6,11 @@ from typing import Any
 
 from contextmem.plotting.figure import Figure
 
-LARGE_TEXT, LARGE_HEIGHT = 1.25, 1.45
-PHONE_PANEL, PHONE_GAP, PHONE_LETTERS = 240, 100, 38
+LARGE_TEXT = 1.25
+LARGE_HEIGHT = 1.45
+PHONE_PANEL = 240
+PHONE_GAP = 100
+PHONE_LETTERS = 38
 
 
 def fitted(figure: Figure, screen: str) -> Figure:

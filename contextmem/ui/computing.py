@@ -76,7 +76,9 @@ def _cached(job: Callable[[], Result], work: Callable[[], Result]) -> Result:
 
 
 def _watched(message: str, job: Callable[[], Result], workers: ThreadPoolExecutor) -> Result:
-    slot, started, shown_at = st.session_state["status_slot"], time.monotonic(), 0.0
+    slot = st.session_state["status_slot"]
+    started = time.monotonic()
+    shown_at = 0.0
 
     def report(share: float) -> None:
         # Any call into Streamlit raises once a control has moved, which abandons this work.

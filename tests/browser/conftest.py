@@ -23,7 +23,8 @@ def server(browser):
 @pytest.fixture
 def visit(browser, server):
     """Opens pages. Afterwards, none may have had an error or asked anything of another machine."""
-    pages, trouble = [], []
+    pages = []
+    trouble = []
 
     def check(route):
         if urlparse(route.request.url).hostname in ("127.0.0.1", None):

@@ -28,7 +28,8 @@ def play_step(page, step, rng, touch=False):
         page.get_by_role("button", name="Black").click()
     phase = "recall" if "mask" in step else "predict"
     box = page.wait_for_selector(f"[data-phase={phase}]").bounding_box()
-    centre, radius = np.array([box["x"], box["y"]]) + box["width"] / 2, box["width"] / 2
+    centre = np.array([box["x"], box["y"]]) + box["width"] / 2
+    radius = box["width"] / 2
     assert box["height"] == pytest.approx(box["width"], abs=0.1)
     aim = 0.85 * np.array([step.get("x", 0), step.get("y", 0)]) + rng.uniform(-0.08, 0.08, 2)
     pixel = np.round(centre + aim * [radius, -radius])
@@ -40,7 +41,9 @@ def play_step(page, step, rng, touch=False):
 def test_a_whole_game_saves_what_was_clicked(visit, tmp_path, screen):
     page = visit("play", before=lambda page: page.add_init_script(FAST_CLOCK), **screen)
     page.get_by_role("button", name="Classroom game").click()
-    steps, rng, clicks = saved(page)["steps"], np.random.default_rng(0), []
+    steps = saved(page)["steps"]
+    rng = np.random.default_rng(0)
+    clicks = []
     for number, step in enumerate(steps):
         if number == 4:
             page.get_by_role("button", name="Start the real game").click()

@@ -22,7 +22,8 @@ def test_an_installed_copy_runs_elsewhere(visit, tmp_path, write, route):
         source = f"git+{ROOT.as_uri()}"
     else:
         unavailable("this is not a git clone")
-    site, empty = tmp_path / "site", tmp_path / "empty"
+    site = tmp_path / "site"
+    empty = tmp_path / "empty"
     subprocess.run([*PIP, "install", *ALONE, "--target", site, source], check=True)
     empty.mkdir()
 

@@ -85,7 +85,8 @@ def test_playback_goes_on_through_a_change_and_obeys_the_keyboard(visit):
 
 @pytest.mark.parametrize("width", [1366, 1920])
 def test_the_drawing_lines_up_with_its_axes(visit, simulated, width):
-    page, dots = visit("?alpha=1", width=width), simulated["simulated-1"].studied
+    page = visit("?alpha=1", width=width)
+    dots = simulated["simulated-1"].studied
     go_to(page, 150)
     image = pixels(page, "Similarity matrix")
     left, top, side = matrix_box(image)

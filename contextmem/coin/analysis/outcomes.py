@@ -61,7 +61,8 @@ def run_paradigm(
 
 def exposure_trials(schedule: Schedule) -> np.ndarray:
     """The indices of perturbed trials that stand alone between two channel trials."""
-    channel, sizes = np.isnan(schedule.perturbations), schedule.perturbations
+    channel = np.isnan(schedule.perturbations)
+    sizes = schedule.perturbations
     return np.flatnonzero(channel[:-2] & (np.abs(sizes[1:-1]) > 0) & channel[2:]) + 1
 
 
@@ -73,7 +74,8 @@ def single_trial_learning(schedule: Schedule, output: Floats, exposures: np.ndar
 
 def exposures_by_kind(schedule: Schedule) -> dict[str, list[np.ndarray]]:
     """Memory updating's triplets before and after training, in the order of EXPOSURES."""
-    every, cues = exposure_trials(schedule), np.array(schedule.cues)
+    every = exposure_trials(schedule)
+    cues = np.array(schedule.cues)
     return {
         stage: [
             trials[(schedule.perturbations[trials] == size) & (cues[trials] == cue)]

@@ -29,7 +29,8 @@ def _phases(*phases: tuple[int, float]) -> Schedule:
 
 
 def _consistency(stay: float) -> Schedule:
-    rng, blocks = np.random.default_rng(0), [np.zeros(156)]
+    rng = np.random.default_rng(0)
+    blocks = [np.zeros(156)]
     for _ in range(6):
         field = rng.choice([-1, 1]) * np.cumprod(np.where(rng.random(30) < stay, 1, -1))
         blocks += [field, np.array([CHANNEL] * 2 + [0] * 10 + [CHANNEL, 1, CHANNEL])]

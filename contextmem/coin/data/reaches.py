@@ -51,7 +51,8 @@ def suggest_reach_columns(table: Table) -> ReachColumns:
         found = (n for pattern in patterns.split() for n in among if re.search(pattern, plain(n)))
         return next(found, None)
 
-    names, roles = list(filter(None, table.header)), suggest_design_columns(table)
+    names = list(filter(None, table.header))
+    roles = suggest_design_columns(table)
     schedule = named("schedule perturb rotation field force", names) or names[0]
     cue = named("^cue", names)
     # In a wide table, subject_1 and subject_2 are measures.
@@ -75,7 +76,8 @@ def read_reaches(table: Table, columns: ReachColumns) -> Reaches:
     read = {name: table.numbers(name) for name in numeric}
     values = pd.DataFrame({name: numbers for name, (numbers, _) in read.items()}, table.row_numbers)
     written = table.text(columns.schedule).str.lower()
-    is_channel, is_null = written.isin(CHANNEL_WORDS), written.isin(NULL_WORDS)
+    is_channel = written.isin(CHANNEL_WORDS)
+    is_null = written.isin(NULL_WORDS)
     values.loc[is_null, columns.schedule] = 0
     used = values.notna().any(axis=1) | is_channel
     for name, (_, words) in read.items():
@@ -123,7 +125,8 @@ def _trial_order(
         return people.groupby(people).cumcount()
     if (unnumbered := rows[trial].isna()).any():
         raise table.error(unnumbered.idxmax(), trial, "is not a trial number")
-    keys, block = pd.DataFrame({"trial": rows[trial]}), suggest_design_columns(table).get("block")
+    keys = pd.DataFrame({"trial": rows[trial]})
+    block = suggest_design_columns(table).get("block")
     if block and keys.assign(person=people).duplicated().any():
         numbers = pd.Series(table.numbers(block)[0], table.row_numbers)[rows.index]
         named = table.text(block)[rows.index].factorize()[0]

@@ -32,7 +32,8 @@ def _trials(outcome: Outcome) -> Floats:
 
 def _curve(x: Floats, runs: Floats, colour: str, name: str | None) -> list[Part]:
     """The mean, and one SD over runs either side."""
-    mean, sd = runs.mean(axis=0), runs.std(axis=0)
+    mean = runs.mean(axis=0)
+    sd = runs.std(axis=0)
     return [band(x, mean - sd, mean + sd, colour), line(x, mean, colour, name)]
 
 
@@ -41,7 +42,8 @@ def _two_rate(x: Floats, output: Floats, colour: str, named: bool) -> Part:
 
 
 def _add_schedule(figure: Figure, outcome: Outcome) -> None:
-    trials, sizes = _trials(outcome), outcome.schedule.perturbations
+    trials = _trials(outcome)
+    sizes = outcome.schedule.perturbations
     figure.add(line(trials, sizes, NEUTRAL, "Perturbation", shape="hvh", width=1.5))
     edges = np.flatnonzero(np.diff(np.isnan(sizes), prepend=False, append=False)) + 0.5
     if len(edges):
@@ -68,7 +70,9 @@ def _overlay(
     windows: Mapping[str, tuple[Outcome, int]], length: int, sign: int, axis: str, two_rate: bool
 ) -> Figure:
     """Stretches of `length` trials, each from its own start, laid over one another."""
-    figure, x, count = Figure(HEIGHT, TITLE), np.arange(1.0, length + 1), len(windows)
+    figure = Figure(HEIGHT, TITLE)
+    x = np.arange(1.0, length + 1)
+    count = len(windows)
     colours = (
         [SECOND, MODEL]
         if count == 2
@@ -106,7 +110,8 @@ def _last_phase(axis: str, length: int, sign: int, outcomes: Outcomes, two_rate:
 
 
 def _components(outcomes: Outcomes, two_rate: bool) -> Figure:
-    figure, (outcome,) = whole_schedules(outcomes, two_rate), outcomes.values()
+    figure = whole_schedules(outcomes, two_rate)
+    (outcome,) = outcomes.values()
     for name, colour in (("explicit", SECOND), ("implicit", THIRD)):
         figure.add(line(_trials(outcome), outcome.components[name], colour, name.capitalize()))
     return figure
@@ -164,9 +169,11 @@ EFFECTS: dict[str, Callable[[Outcomes, bool], Figure]] = {
 
 
 def people_over_model(outcome: Outcome, adaptation: pd.DataFrame, two_rate: bool) -> Figure:
-    figure, trials = whole_schedules({"COIN": outcome}, two_rate), _trials(outcome)
+    figure = whole_schedules({"COIN": outcome}, two_rate)
+    trials = _trials(outcome)
     figure.layout["annotations"][0]["text"] = "<b>Measured adaptation over the model's</b>"
-    mean, sd = adaptation.mean(axis=1).to_numpy(), adaptation.std(axis=1).fillna(0).to_numpy()
+    mean = adaptation.mean(axis=1).to_numpy()
+    sd = adaptation.std(axis=1).fillna(0).to_numpy()
     seen = np.isfinite(mean)
     name = f"{adaptation.shape[1]} people, mean ± SD" if adaptation.shape[1] > 1 else "The person"
     spread = band(trials[seen], (mean - sd)[seen], (mean + sd)[seen], PEOPLE)
@@ -183,7 +190,8 @@ def inside(outcome: Outcome) -> Figure:
         "Responsibility: which it blames, after the feedback",
         "Proper learning (solid: memories change) and apparent (dotted: their weights change)",
     ]
-    figure, trials = Figure(880, titles, columns=1, gap=0), _trials(outcome)
+    figure = Figure(880, titles, columns=1, gap=0)
+    trials = _trials(outcome)
     _add_schedule(figure, outcome)
     for trace in figure.data:
         trace["showlegend"] = False

@@ -16,7 +16,9 @@ from contextmem.core.compiled import step
 
 @step
 def align_particles(population: Population, votes: Floats) -> None:
-    tracks, slots, overlap = population.tracks, population.slots, population.overlap
+    tracks = population.tracks
+    slots = population.slots
+    overlap = population.overlap
     agreed = 0
     for label in range(len(votes)):
         votes[label] = 0
@@ -26,7 +28,8 @@ def align_particles(population: Population, votes: Floats) -> None:
         agreed = label if votes[label] > votes[agreed] else agreed
 
     for index in range(len(tracks)):
-        chosen, shared = tracks[index].last, overlap[index]
+        chosen = tracks[index].last
+        shared = overlap[index]
         label = slots[index, chosen].label
         shared[chosen, agreed] += 1
         if label != agreed:
@@ -35,12 +38,14 @@ def align_particles(population: Population, votes: Floats) -> None:
                 holder += 1
             swapped = shared[chosen, agreed] + shared[holder, label]
             if swapped > shared[chosen, label] + shared[holder, agreed]:
-                slots[index, chosen].label, slots[index, holder].label = agreed, label
+                slots[index, chosen].label = agreed
+                slots[index, holder].label = label
 
 
 def align_runs(responsibilities: list[Floats]) -> list[Ints]:
     """For each run's (trials, labels) array, the order of labels that best matches the others."""
-    template, orders = np.zeros_like(responsibilities[0]), []
+    template = np.zeros_like(responsibilities[0])
+    orders = []
     for run in responsibilities:
         # Every run starts in label 0, even one that later puts that context to another use.
         overlap = np.einsum("ti,tj->ij", template[:, 1:], run[:, 1:])

@@ -22,7 +22,8 @@ def count_tables(count: int, concentration: float, share: float, rng: Generator)
         tables = count - _shared_tables(count, concentration, rng)
         return tables if share == 1 else rng.binomial(tables, share)
 
-    weight, tables = share * concentration, 0
+    weight = share * concentration
+    tables = 0
     common = int(min(count, max(weight / RARE - concentration, 1.0)))
     for k in range(common):
         tables += rng.random() * (concentration + k) < weight
@@ -30,7 +31,8 @@ def count_tables(count: int, concentration: float, share: float, rng: Generator)
     while start < count:
         # Chances only fall, so over each stretch skip by its first one, then thin to the true one.
         bound = concentration + start
-        end, mean_skip = min(start + int(STRETCH * bound) + 1, count), _mean_skip(weight / bound)
+        end = min(start + int(STRETCH * bound) + 1, count)
+        mean_skip = _mean_skip(weight / bound)
         k = start + int(rng.standard_exponential() * mean_skip)
         while k < end:
             tables += rng.random() * (concentration + k) < bound
@@ -43,7 +45,8 @@ def count_tables(count: int, concentration: float, share: float, rng: Generator)
 def _shared_tables(count: int, concentration: float, rng: Generator) -> int:
     """Customers who join a table, with chances k / (c + k): skip by the highest, then thin."""
     bound = count / (concentration + count)
-    joined, mean_skip = 0, _mean_skip(bound)
+    joined = 0
+    mean_skip = _mean_skip(bound)
     k = int(rng.standard_exponential() * mean_skip)
     while k < count:
         joined += rng.random() * bound * (concentration + k) < k
@@ -60,7 +63,8 @@ def _mean_skip(chance: float) -> float:
 @step
 def unit_normal(mean: float, sd: float, rng: Generator) -> float:
     """A draw from a normal distribution truncated to [0, 1)."""
-    low, high = -mean / sd, (1 - mean) / sd
+    low = -mean / sd
+    high = (1 - mean) / sd
     while True:
         if low > 0.5:
             z = _tail(low, high, rng)

@@ -33,19 +33,23 @@ def run_filter(
     trials: Records, model: Model, population: Population, totals: Totals, rng: Generator
 ) -> None:
     n_particles, max_contexts = population.slots.shape
-    weights, exponents = np.empty(n_particles), np.empty(n_particles)
-    ancestors, scratch = np.empty(n_particles, np.int64), np.empty((max_contexts, max_contexts))
+    weights = np.empty(n_particles)
+    exponents = np.empty(n_particles)
+    ancestors = np.empty(n_particles, np.int64)
+    scratch = np.empty((max_contexts, max_contexts))
     for index in range(n_particles):
         sample_slot_parameters(population.slots[index, :1], model, rng)
 
     for number in range(len(trials)):
-        trial, by_context = trials[number], totals.by_context[number]
+        trial = trials[number]
+        by_context = totals.by_context[number]
         has_feedback = not math.isnan(trial.feedback)
 
         for index in range(n_particles):
             track = population.tracks[index]
             slots = population.slots[index, : track.n_contexts + 1]
-            weights[index], exponents[index] = predict(population, index, trial, model, scratch), 0
+            weights[index] = predict(population, index, trial, model, scratch)
+            exponents[index] = 0
             record_prediction(track, slots, totals.outputs[number], by_context)
             if has_feedback:
                 fit, exponents[index] = inference.weigh_feedback(slots, trial.feedback, model)
@@ -67,14 +71,16 @@ def predict(
     population: Population, index: int, trial: Record, model: Model, scratch: Floats
 ) -> float:
     """Predict the context and the states, and return p(cue | this particle)."""
-    track, counts = population.tracks[index], population.transitions[index]
+    track = population.tracks[index]
+    counts = population.transitions[index]
     slots = population.slots[index, : track.n_contexts + 1]
     if trial.stationary:
         inference.predict_stationary_context(slots, counts, model, scratch)
     else:
         inference.predict_context(slots, counts, track.last, model)
     inference.predict_states(slots, track.n_contexts, model)
-    cue_counts, cue_beta = population.cue_counts[index], population.cue_beta[index]
+    cue_counts = population.cue_counts[index]
+    cue_beta = population.cue_beta[index]
     return inference.weigh_cue(slots, cue_counts, cue_beta, trial.cue, model)
 
 
@@ -95,8 +101,10 @@ def resample(
 @step
 def update(population: Population, index: int, trial: Record, model: Model, rng: Generator) -> None:
     """Sample this trial's context, update its state, count, and sample every state."""
-    track, slots = population.tracks[index], population.slots[index]
-    existed, has_feedback = track.n_contexts, not math.isnan(trial.feedback)
+    track = population.tracks[index]
+    slots = population.slots[index]
+    existed = track.n_contexts
+    has_feedback = not math.isnan(trial.feedback)
     context = inference.sample_context(track, slots[: existed + 1], rng)
     chosen = slots[context]
     if context == existed:

@@ -71,14 +71,16 @@ def weigh_cue(slots: Records, cue_counts: Ints, cue_beta: Floats, cue: int, mode
 def predict_states(slots: Records, n_contexts: int, model: Model) -> None:
     for index in range(len(slots)):
         slot = slots[index]
-        slot.old_state, slot.old_variance = slot.state, slot.variance
+        slot.old_state = slot.state
+        slot.old_variance = slot.variance
         if index < n_contexts:
             slot.state = slot.retention * slot.state + slot.drift
             slot.variance = slot.retention**2 * slot.variance + model.process_variance
         else:  # The novel slot has no past, so its state is the stationary one.
             slot.state = slot.drift / (1 - slot.retention)
             slot.variance = model.process_variance / (1 - slot.retention**2)
-        slot.predicted_state, slot.predicted_variance = slot.state, slot.variance
+        slot.predicted_state = slot.state
+        slot.predicted_variance = slot.variance
 
 
 @step
@@ -103,7 +105,9 @@ def weigh_feedback(slots: Records, feedback: float, model: Model) -> tuple[float
 
 @step
 def sample_context(track: Record, slots: Records, rng: Generator) -> int:
-    target, chosen, track.most_responsible = rng.random(), 0, 0
+    target = rng.random()
+    chosen = 0
+    track.most_responsible = 0
     for index in range(len(slots)):
         chosen = index if target >= 0 else chosen
         target -= slots[index].responsibility

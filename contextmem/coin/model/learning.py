@@ -22,13 +22,12 @@ def sample_states(slot: Record, feedback: float, model: Model, rng: Generator) -
     before = slot.old_state + gain * (slot.state - slot.predicted_state)
     before += math.sqrt(max(spread, 0.0)) * rng.standard_normal()
 
-    mean, variance = slot.retention * before + slot.drift, model.process_variance
+    mean = slot.retention * before + slot.drift
+    variance = model.process_variance
     if not math.isnan(feedback):
         trust = variance / (variance + model.feedback_variance)
-        mean, variance = (
-            mean + trust * (feedback - slot.bias - mean),
-            trust * model.feedback_variance,
-        )
+        mean = mean + trust * (feedback - slot.bias - mean)
+        variance = trust * model.feedback_variance
     state = mean + math.sqrt(variance) * rng.standard_normal()
 
     slot.n += 1
@@ -44,7 +43,8 @@ def sample_dynamics(slot: Record, model: Model, rng: Generator) -> None:
     """Retention and drift from their Bayesian regression. With no sums, that is their prior."""
     noise = 1 / model.process_variance
     drift_variance = 1 / (model.drift_precision + noise * slot.n)
-    cross, drift_pull = noise * slot.sum_w, noise * slot.sum_x
+    cross = noise * slot.sum_w
+    drift_pull = noise * slot.sum_x
     # Retention with drift integrated out, then drift given retention.
     from_data = max(noise * slot.sum_ww - cross * cross * drift_variance, 0.0)
     variance = 1 / (model.retention_precision + from_data)
@@ -69,7 +69,8 @@ def sample_beta(
     """Global context probabilities, from the transitions that stickiness does not explain."""
     total = 0.0
     for end in range(len(slots)):
-        tables, weight = 0, model.alpha * slots[end].beta
+        tables = 0
+        weight = model.alpha * slots[end].beta
         for start in range(n_contexts):
             if counts[start, end] == 1 and start != end:
                 tables += 1
@@ -86,7 +87,8 @@ def sample_beta(
 @step
 def sample_cue_beta(cue_beta: Floats, cue_counts: Ints, model: Model, rng: Generator) -> None:
     """The same for cues. `cue_beta` covers the cues seen, and then an unseen one."""
-    total, n_seen = 0.0, len(cue_beta) - 1
+    total = 0.0
+    n_seen = len(cue_beta) - 1
     for cue in range(n_seen + 1):
         tables = 0
         for context in range(len(cue_counts) if cue < n_seen else 0):

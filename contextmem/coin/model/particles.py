@@ -37,7 +37,8 @@ class Population(NamedTuple):
 
 def new_population(n_particles: int, max_contexts: int, n_cues: int) -> Population:
     slots = np.zeros((n_particles, max_contexts), SLOT)
-    slots["beta"][:, 0], slots["label"] = 1, np.arange(max_contexts)
+    slots["beta"][:, 0] = 1
+    slots["label"] = np.arange(max_contexts)
     cue_beta = np.zeros((n_particles, n_cues + 1))
     cue_beta[:, 0] = 1
     square = (n_particles, max_contexts, max_contexts)
@@ -69,10 +70,12 @@ def copy_particle(population: Population, source: int, target: int) -> None:
 @step
 def replace_by_ancestors(population: Population, ancestors: Ints) -> None:
     """Resample in place: only particles that left no descendant are overwritten."""
-    free, cursor = 0, 0
+    free = 0
+    cursor = 0
     for index in range(1, len(ancestors)):
         if ancestors[index] == ancestors[index - 1]:
             while cursor < len(ancestors) and ancestors[cursor] <= free:
-                free, cursor = max(free, ancestors[cursor] + 1), cursor + 1
+                free = max(free, ancestors[cursor] + 1)
+                cursor = cursor + 1
             copy_particle(population, ancestors[index], free)
             free += 1

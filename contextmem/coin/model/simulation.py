@@ -92,7 +92,8 @@ def simulate_quietly(
 ) -> Result:
     if not isinstance(parameters, Parameters):
         raise ValueError(f"parameters must be a coin.Parameters, not {type(parameters).__name__}")
-    trials, cap = _trials(perturbations, cues, stationary_trials), parameters.max_contexts
+    trials = _trials(perturbations, cues, stationary_trials)
+    cap = parameters.max_contexts
     checks.whole(
         "n_runs", n_runs, 1, min(MAX_RUNS_X_TRIALS_X_CONTEXTS // (len(trials) * (cap + 6)), 100_000)
     )
@@ -104,7 +105,9 @@ def simulate_quietly(
 
 
 def _one_run(schedule: Records, parameters: Parameters, n_particles: int, seed: Seed) -> Totals:
-    rng, model, trials = generator(seed), as_model(parameters), schedule.copy()
+    rng = generator(seed)
+    model = as_model(parameters)
+    trials = schedule.copy()
     noise, rng = rng.spawn(2)  # Apart, so that a longer schedule starts the same way.
     trials["feedback"] += noise.normal(0, math.sqrt(model.feedback_variance), len(trials))
     population = new_population(n_particles, parameters.max_contexts, trials["cues_seen"][-1])
@@ -152,10 +155,8 @@ def _trials(
     if (np.abs(sizes) > 1e4).any():
         raise ValueError("perturbations must be NaN or lie within ±10,000; the usual size is 1")
     trials = np.zeros(len(sizes), TRIAL)
-    trials["feedback"], trials["cue"] = (
-        sizes,
-        NO_CUE if cues is None else _numbered(cues, len(sizes)),
-    )
+    trials["feedback"] = sizes
+    trials["cue"] = NO_CUE if cues is None else _numbered(cues, len(sizes))
     trials["cues_seen"] = np.maximum.accumulate(trials["cue"]) + 1
     trials["cue_is_new"] = np.diff(trials["cues_seen"], prepend=0)
     for trial in np.ravel(

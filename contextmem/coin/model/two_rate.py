@@ -11,7 +11,8 @@ TWO_RATE_LEARNING = np.array([0.21, 0.02])
 
 def two_rate(perturbations: Floats) -> Floats:
     """The classic model with no contexts: a fast and a slow process learn from one error."""
-    states, output = np.zeros(2), np.empty(len(perturbations))
+    states = np.zeros(2)
+    output = np.empty(len(perturbations))
     for trial, perturbation in enumerate(perturbations):
         output[trial] = states.sum()
         error = 0 if np.isnan(perturbation) else perturbation - output[trial]

@@ -60,7 +60,8 @@ def _confirm(file: File, key: str) -> Measured:
         return {"key": name + key, "persist_state": "session"}
 
     table, *other_sheets = compute_one(partial(read_tables, file), len(file.content), READING)
-    guess, names = suggest_reach_columns(table), list(dict.fromkeys(filter(None, table.header)))
+    guess = suggest_reach_columns(table)
+    names = list(dict.fromkeys(filter(None, table.header)))
     with st.container(horizontal=True):
         schedule = st.selectbox("Schedule", names, names.index(guess.schedule), **kept("schedule"))
         person = choose_column(
@@ -70,9 +71,11 @@ def _confirm(file: File, key: str) -> Measured:
     measures = st.multiselect("Adaptation", names, guess.measures, **kept("measures"))
     reaches = read_reaches(table, ReachColumns(schedule, measures, person, cue))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        label, size = "Full adaptation, in the file's units", reaches.size
+        label = "Full adaptation, in the file's units"
+        size = reaches.size
         scale = st.number_input(label, value=size, format="%g", **kept(f"scale{size}"))
-        label, guessed = "Opposite in sign to the schedule", reaches.seems_opposite
+        label = "Opposite in sign to the schedule"
+        guessed = reaches.seems_opposite
         opposite = st.toggle(label, guessed, **kept(f"sign{guessed}"))
     sheets = "Only the first sheet is read." * bool(other_sheets)
     note(" ".join([f"Showing {file.name}.", *reaches.notes, sheets]))

@@ -28,7 +28,8 @@ def on_learning(learned: Learned) -> str:
     def setting(cell: tuple[int, int]) -> str:
         return f"α {ALPHA_STEPS[cell[1]]:g}, ρ {RHO_STEPS[cell[0]]:g}"
 
-    (low, high), rhos = learned.credible(1), learned.credible(0)
+    (low, high) = learned.credible(1)
+    rhos = learned.credible(0)
     edge = " or more" * (high == ALPHA_STEPS[-1])
     ranges = f"α {low:g} to {high:g}{edge}, ρ {rhos[0]:g} to {rhos[1]:g}"
     dots = f"The dots alone point to **{setting(learned.from_dots)}** (95% of belief: {ranges})."

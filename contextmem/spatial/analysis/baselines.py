@@ -22,10 +22,12 @@ def _recall_by_block(dots: Floats, blocks: Ints, pool: Records, sigma_x: float) 
     recalled = np.full(dots.shape, np.nan)
     for trial in range(len(dots)):
         if blocks[trial] != EMPTY:
-            context, dot = pool[blocks[trial]], dots[trial]
+            context = pool[blocks[trial]]
+            dot = dots[trial]
             add_dot(context, dot, context)
             dx, dy = recall_shift(context, dot, sigma_x)
-            recalled[trial, 0], recalled[trial, 1] = dot[0] + dx, dot[1] + dy
+            recalled[trial, 0] = dot[0] + dx
+            recalled[trial, 1] = dot[1] + dy
     return recalled
 
 

@@ -90,8 +90,10 @@ def _fill(
 @kernel
 def _colour(labels: Ints, before: NDArray[np.uint8], colours: NDArray[np.uint8]) -> None:
     """Give each context the colour most of its dots just had, or else the least used one."""
-    votes, uses = np.zeros((len(labels), N_COLOURS)), np.zeros(N_COLOURS)
-    colour_of, n_labels = np.zeros(len(labels), np.int64), 0
+    votes = np.zeros((len(labels), N_COLOURS))
+    uses = np.zeros(N_COLOURS)
+    colour_of = np.zeros(len(labels), np.int64)
+    n_labels = 0
     for dot in range(len(labels)):
         n_labels = max(n_labels, labels[dot] + 1)
         if dot < len(before):

@@ -13,10 +13,13 @@ from contextmem.spatial.model.run import Run, run_filter
 from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.model.transitions import Grill, move_probabilities
 
-STRIPS, STRIP_LENGTH = 10, 100
+STRIPS = 10
+STRIP_LENGTH = 100
 
 # A, then B close enough to be mistaken for it, then C far away, and back to A.
-_A, _B, _C = Block(6, 0.5, 40, 0.04), Block(6, 0.5, 70, 0.04), Block(6, 0.6, 215, 0.02)
+_A = Block(6, 0.5, 40, 0.04)
+_B = Block(6, 0.5, 70, 0.04)
+_C = Block(6, 0.6, 215, 0.02)
 LESSON_DOTS = session([_A, _B, _C, _A], generator(3)).dots
 
 
@@ -48,7 +51,8 @@ class Lean(NamedTuple):
 def lean(sigma_x: float) -> Lean:
     dots = np.vstack([generator(4).normal(0, 0.13, (20, 2)), (0.36, 0.22)])
     run = run_filter(dots, alpha=1e-12, n_particles=1)  # So low that there is one context.
-    outline, recalled = ellipse(run.history.pool[-1:].view(np.recarray))[0], run.recall(sigma_x)[-1]
+    outline = ellipse(run.history.pool[-1:].view(np.recarray))[0]
+    recalled = run.recall(sigma_x)[-1]
     share = np.linalg.norm(recalled - dots[-1]) / np.linalg.norm(outline[:2] - dots[-1])
     return Lean(dots, outline, recalled, float(share))
 
@@ -61,10 +65,8 @@ class PriorDraws(NamedTuple):
 
 
 def prior_draws(settings: Settings) -> PriorDraws:
-    grill, rngs = (
-        Grill(settings.alpha, settings.rho),
-        map(generator, spawn(settings.seed, STRIPS + 10)),
-    )
+    grill = Grill(settings.alpha, settings.rho)
+    rngs = map(generator, spawn(settings.seed, STRIPS + 10))
     labels = np.array([prior.sample_labels(grill, STRIP_LENGTH, next(rngs)) for _ in range(STRIPS)])
     runs = prior.expected_runs(grill, STRIP_LENGTH), 1 + np.count_nonzero(np.diff(labels)) / STRIPS
     # The prior knows nothing of the circle, so show the one of a few tries that fits it best.
@@ -98,7 +100,8 @@ class Choices(NamedTuple):
 def choices_at(run: Run, trial: int) -> Choices:
     """For the most probable story of the dots before `trial`."""
     place = readouts.best_particle(run.history, trial - 1)
-    latest, held = run.history.particles[trial - 1, place], dict[int, Record]()
+    latest = run.history.particles[trial - 1, place]
+    held = dict[int, Record]()
     for earlier in range(trial - 1, 0, -1):
         particle = run.history.particles[earlier, place]
         held.setdefault(int(particle.label), particle)

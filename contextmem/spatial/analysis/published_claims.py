@@ -132,7 +132,8 @@ def _prediction_claims(replication: Replication) -> Iterator[Claim]:
         if len(rows) > 3
     ]
     fisher = np.arctanh(np.clip(each, -0.999999, 0.999999))
-    p, mean = t_test(fisher), t_mean(fisher)
+    p = t_test(fisher)
+    mean = t_mean(fisher)
     typical = Estimate(*np.tanh(mean))
     ours = "too few subjects" if np.isnan(p) else f"r {typical:.2f}, p = {p:.2g} (t-test)"
     agrees = _if_known(mean.sign > 0, p)

@@ -42,7 +42,8 @@ def replicate(group: list[Subject], seed: int = 0) -> Replication:
 
 def prediction_distances(subject: Subject, seed: Seed) -> pd.DataFrame:
     after, horizons, positions = subject.predictions
-    last_dots, model = subject.studied[after - 1], np.zeros(len(after))
+    last_dots = subject.studied[after - 1]
+    model = np.zeros(len(after))
     for run_seed in spawn(seed, REPETITIONS if len(after) else 0):
         run = run_filter(subject.studied, seed=run_seed)
         for row, sample_seed in enumerate(spawn(run_seed, len(after))):

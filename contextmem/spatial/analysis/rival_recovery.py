@@ -17,7 +17,8 @@ from contextmem.spatial.data.simulation import with_response_noise
 from contextmem.spatial.data.subject import dots_only
 
 TRUTHS = ((PAPERS_MODEL, ""), (CHANGE_POINT, "ρ 0.9"), (DRIFT, "drift 1"))
-GROUP_SIZE, EXPERIMENTS = 8, 20
+GROUP_SIZE = 8
+EXPERIMENTS = 20
 # So weak against the response noise that the true account scores about 0.11, as on real people.
 MEAN_SHIFT = 0.014
 

@@ -86,10 +86,12 @@ def far_prediction_scores(alpha: float, subject: Subject, seed: Seed) -> dict[st
     merely by being vague.
     """
     after, horizon, position = subject.predictions
-    after, clicks = after[horizon == 10], position[horizon == 10]
+    after = after[horizon == 10]
+    clicks = position[horizon == 10]
     scores = {}
     for rho in RHOS:
-        run, densities = run_filter(subject.studied, alpha, rho, seed=seed), np.empty(len(after))
+        run = run_filter(subject.studied, alpha, rho, seed=seed)
+        densities = np.empty(len(after))
         for row, each in enumerate(spawn(seed, len(after))):
             misses = ((run.predict(after[row], 10, 300, each) - clicks[row]) ** 2).sum(axis=1)
             densities[row] = np.exp(-misses / (2 * RESPONSE_SD**2)).mean() / (

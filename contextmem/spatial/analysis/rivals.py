@@ -44,7 +44,8 @@ def change_point(subject: Subject, seed: Seed) -> Candidates:
 
 def drifting_context(subject: Subject, _seed: Seed) -> Candidates:
     """One context whose centre takes a random walk. The drift is its step over the scatter."""
-    dots, trust = subject.studied, 0.5
+    dots = subject.studied
+    trust = 0.5
     return {
         f"drift {ratio:g}": dots + trust * (_kalman_centres(dots, ratio**2) - dots)
         for ratio in (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
@@ -54,7 +55,8 @@ def drifting_context(subject: Subject, _seed: Seed) -> Candidates:
 @kernel
 def _kalman_centres(dots: Floats, drift_variance: float) -> Floats:
     """The centre's estimate after each dot, in units where the dots' scatter has variance 1."""
-    centres, variance = dots.copy(), 1.0
+    centres = dots.copy()
+    variance = 1.0
     for trial in range(1, len(dots)):
         variance = (variance + drift_variance) / (variance + drift_variance + 1)  # Also the gain.
         for axis in range(2):
@@ -68,13 +70,12 @@ def with_category_pulls(subject: Subject, seed: Seed) -> Candidates:
 
     The three are added as directions, because the score is one of direction.
     """
-    dots, (recalled,) = subject.studied, papers_model(subject, seed).values()
+    dots = subject.studied
+    (recalled,) = papers_model(subject, seed).values()
     points = dots @ (1, 1j)
     turn = np.pi / 4 - np.angle(points) % (np.pi / 2)
-    model, quadrant = (
-        _direction(recalled - dots),
-        _direction((1j * points * turn)[:, None].view(float)),
-    )
+    model = _direction(recalled - dots)
+    quadrant = _direction((1j * points * turn)[:, None].view(float))
     radial = {
         at: _direction(baselines.toward_radius(subject, at) - dots) for at in (0.5, 0.65, 0.8)
     }
@@ -97,7 +98,8 @@ def own_responses(subject: Subject, seed: Seed) -> Candidates:
     remembered = np.where(answered[:, None], subject.recalled.clip(-2, 2), subject.studied)
     candidates = {}
     for alpha, rho in product((0.1, 1.0, 10.0), (0.5, 0.9)):
-        run, recalled = run_filter(remembered, alpha, rho, seed=seed), subject.studied.copy()
+        run = run_filter(remembered, alpha, rho, seed=seed)
+        recalled = subject.studied.copy()
         for trial, dot in enumerate(subject.studied[1:], 1):
             recalled[trial] += next_recall_shift(
                 run.history.pool, run.forecast(trial, 1), dot, PAPER.sigma_x

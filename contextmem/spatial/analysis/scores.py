@@ -12,7 +12,8 @@ def cosines(subject: Subject, recalled: Floats) -> Floats:
 
     NaN where the person gave no response or either error has no direction.
     """
-    model, person = recalled - subject.studied, subject.recalled - subject.studied
+    model = recalled - subject.studied
+    person = subject.recalled - subject.studied
     lengths = np.hypot(model[:, 0], model[:, 1]) * np.hypot(person[:, 0], person[:, 1])
     return (model * person).sum(axis=1) / np.where(lengths > 0, lengths, np.nan)
 
@@ -32,22 +33,28 @@ def agreement(labels: Ints, blocks: Ints) -> float:
     """The adjusted Rand index over the dots whose block is known: 1 is perfect, 0 is chance."""
     n_labels = n_blocks = 1
     for dot in range(len(labels)):
-        n_labels, n_blocks = max(n_labels, labels[dot] + 1), max(n_blocks, blocks[dot] + 1)
+        n_labels = max(n_labels, labels[dot] + 1)
+        n_blocks = max(n_blocks, blocks[dot] + 1)
     in_both = np.zeros((n_labels, n_blocks), np.int32)
-    in_label, in_block = np.zeros(n_labels), np.zeros(n_blocks)
+    in_label = np.zeros(n_labels)
+    in_block = np.zeros(n_blocks)
 
     # Each dot makes a pair with every earlier dot of its kind.
     both = same_label = same_block = pairs = known = 0.0
     for dot in range(len(labels)):
-        label, block = labels[dot], blocks[dot]
+        label = labels[dot]
+        block = blocks[dot]
         if block > 0:
-            both, pairs = both + in_both[label, block], pairs + known
-            same_label, same_block = same_label + in_label[label], same_block + in_block[block]
+            both = both + in_both[label, block]
+            pairs = pairs + known
+            same_label = same_label + in_label[label]
+            same_block = same_block + in_block[block]
             in_both[label, block] += 1
             in_label[label] += 1
             in_block[block] += 1
             known += 1
     if pairs == 0:
         return np.nan
-    chance, best = same_label * same_block / pairs, (same_label + same_block) / 2
+    chance = same_label * same_block / pairs
+    best = (same_label + same_block) / 2
     return 1.0 if best == chance else (both - chance) / (best - chance)

@@ -46,7 +46,9 @@ def sweep(
     only on its own settings, `seed` and its repetition, never on the grid or the workers.
     """
     named = _by_name(subjects)
-    alphas, rhos, sigmas = _listed("alpha", alpha), _listed("rho", rho), _listed("sigma_x", sigma_x)
+    alphas = _listed("alpha", alpha)
+    rhos = _listed("rho", rho)
+    sigmas = _listed("sigma_x", sigma_x)
     checks.whole("repetitions", repetitions, 1, 100_000)
     if len(named) * len(alphas) * len(rhos) * len(sigmas) * repetitions > MAX_ROWS:
         raise ValueError(f"the sweep is past the limit of {MAX_ROWS:,} rows")

@@ -44,13 +44,15 @@ def short_session(rng: np.random.Generator) -> Session:
     """33 dots in three places, in the order A B C B A. A place keeps its block number."""
     angle = rng.uniform(0, 360)
     home = Block(6, 0.5, angle, 0.04)
-    second, third = Block(6, 0.7, angle + 125, 0.01), Block(6, 0.5, angle + 235, 0.04)
+    second = Block(6, 0.7, angle + 125, 0.01)
+    third = Block(6, 0.5, angle + 235, 0.04)
     visits = session([home._replace(dots=9), second, third, second, home], rng)
     return visits._replace(blocks=np.minimum(visits.blocks, 6 - visits.blocks))
 
 
 def session(blocks: Sequence[Block], rng: np.random.Generator) -> Session:
-    questions, seen = [], 0
+    questions = []
+    seen = 0
     for block in blocks:
         if seen:
             thirds = range(3, block.dots + 1, 3)

@@ -44,7 +44,8 @@ def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
 
     points = values[list(axes)].to_numpy().T
     studied, responses = (_positions(layout, pair, axes == POLAR) for pair in np.split(points, 2))
-    has_dot, has_response = np.isfinite(studied[:, 0]), np.isfinite(responses[:, 0])
+    has_dot = np.isfinite(studied[:, 0])
+    has_response = np.isfinite(responses[:, 0])
     if len(unusable := values.index[has_dot & ~has_response & np.isfinite(points[2:]).any(axis=0)]):
         notes.append(
             f"{table.source}: half a response, or a code such as -999, counts as no response "

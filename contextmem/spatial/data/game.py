@@ -43,7 +43,8 @@ def _steps(session: Session, rng: np.random.Generator) -> list[Step]:
         zip(session.dots.round(4).tolist(), session.blocks.tolist(), strict=True), 1
     ):
         # The square asked about is one that lies wholly inside the circle.
-        square, flipped = rng.integers(2, BOARD - 2, 2).tolist(), int(rng.integers(2))
+        square = rng.integers(2, BOARD - 2, 2).tolist()
+        flipped = int(rng.integers(2))
         mask = {"square": square, "flipped": flipped, "black": (sum(square) + flipped) % 2 == 0}
         steps.append({"trial": trial, "block": block, "x": x, "y": y, "mask": mask})
         steps += [

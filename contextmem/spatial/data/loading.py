@@ -74,7 +74,9 @@ def read_paths(path: PathLike | Sequence[PathLike], layout: Layout | None = None
 def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
     subjects: dict[str, Subject] = {}
     notes: list[str] = []
-    loose_predictions, repeated, layout = [], set(), layout or Layout()
+    loose_predictions = []
+    repeated = set()
+    layout = layout or Layout()
     for table, is_published in _tables(files):
         own_layout = (layout == Layout() and published_layout(table)) or layout
         rows, row_notes = read_rows(table, own_layout)
@@ -173,7 +175,8 @@ def _with_predictions(table: Table, subject: Subject, part: _Part, notes: list[s
     earlier = subject.predictions
     after = np.r_[earlier.after, np.searchsorted(subject.trials, part.trial[known]) + 1]
     horizon = np.r_[earlier.horizon, part.horizon[known].astype(np.int64)]
-    position, order = np.r_[earlier.position, part.response[known]], np.lexsort((horizon, after))
+    position = np.r_[earlier.position, part.response[known]]
+    order = np.lexsort((horizon, after))
     return replace(subject, predictions=Predictions(after[order], horizon[order], position[order]))
 
 

@@ -54,15 +54,18 @@ class Subject:
 
 
 def dots_only(name: str, studied: Floats) -> Subject:
-    count, none = len(studied), np.zeros(0, np.int64)
-    no_responses, no_blocks = np.full((count, 2), np.nan), np.zeros(count, np.int64)
+    count = len(studied)
+    none = np.zeros(0, np.int64)
+    no_responses = np.full((count, 2), np.nan)
+    no_blocks = np.zeros(count, np.int64)
     no_predictions = Predictions(none, none, np.zeros((0, 2)))
     return Subject(name, studied, no_responses, no_blocks, np.arange(count) + 1, no_predictions)
 
 
 def under_free_name(subject: Subject, taken: Mapping[str, object]) -> Subject:
     """The subject itself, or a numbered copy if its name is in use."""
-    name, number = subject.name, 1
+    name = subject.name
+    number = 1
     while name in taken:
         number += 1
         name = f"{subject.name} ({number})"

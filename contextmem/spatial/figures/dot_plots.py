@@ -71,7 +71,9 @@ def similarity_and_distance(subject: Subject, run: Run) -> Figure:
     distances = np.abs(points[:, None] - points)
     trial_matrix(figure, 1, distances, NEUTRAL, "Distance", zmax=2, colorscale=near_is_strong)
     edges = np.flatnonzero(np.diff(subject.blocks, prepend=-1, append=-1)) + 0.5
-    starts, ends, gap = edges[:-1], edges[1:], np.full(len(edges) - 1, np.nan)
+    starts = edges[:-1]
+    ends = edges[1:]
+    gap = np.full(len(edges) - 1, np.nan)
     if subject.blocks.any():
         x = np.column_stack([starts, ends, ends, starts, starts, gap]).ravel()
         y = np.column_stack([starts, starts, ends, ends, starts, gap]).ravel()

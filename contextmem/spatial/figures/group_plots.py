@@ -20,7 +20,8 @@ def fit_across_settings(replication: Replication) -> Figure:
     by_run = replication.fits.groupby(["rho", "alpha", "repetition"])["cosine"].mean()
     for colour, (rho, runs) in zip(SERIES, by_run.groupby("rho"), strict=True):
         estimates = {alpha: bootstrap_mean(cosines) for alpha, cosines in runs.groupby("alpha")}
-        alphas, (mean, low, high) = list(estimates), np.array(list(estimates.values())).T
+        alphas = list(estimates)
+        (mean, low, high) = np.array(list(estimates.values())).T
         figure.add(
             band(alphas, low, high, colour), line(alphas, mean, colour, f"Stickiness ρ {rho:g}")
         )
@@ -38,16 +39,17 @@ def fit_across_settings(replication: Replication) -> Figure:
 
 
 def prediction_distances(replication: Replication) -> Figure:
-    distances, centred = replication.distances, centred_within_horizon(replication.distances)
+    distances = replication.distances
+    centred = centred_within_horizon(replication.distances)
     r = correlation(centred["model"].to_numpy(), centred["person"].to_numpy())
-    figure, means = (
-        Figure(480, [f"{replication.who.capitalize()}: r = {r:.2f} within horizons"]),
-        [],
-    )
+    figure = Figure(480, [f"{replication.who.capitalize()}: r = {r:.2f} within horizons"])
+    means = []
     for turn, (horizon, rows) in enumerate(distances.groupby("horizon")):
-        colour, points = SERIES[turn % 3], rows[["model", "person"]].to_numpy()
+        colour = SERIES[turn % 3]
+        points = rows[["model", "person"]].to_numpy()
         figure.add(dots(points[:: len(points) // 1500 + 1], colour, size=5, opacity=0.35))
-        model, person = bootstrap_mean(points[:, 0]), bootstrap_mean(points[:, 1])
+        model = bootstrap_mean(points[:, 0])
+        person = bootstrap_mean(points[:, 1])
         centre = dots(
             np.array([[model.value, person.value]]),
             colour,
@@ -73,7 +75,8 @@ def setting_marker(alpha: float, rho: float) -> np.ndarray:
 
 def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rho: float) -> Figure:
     """Each cell prints its mean and seed-to-seed SD. Its last trace takes the clicks."""
-    figure, (mean, sd) = Figure(585, [f"{MEASURES[measure]} for {who}"]), landscape
+    figure = Figure(585, [f"{MEASURES[measure]} for {who}"])
+    (mean, sd) = landscape
     digits = {"cosine": 3, "agreement": 2, "contexts": 1, "log_evidence": 0}[measure]
     # Evidence falls by hundreds toward the edges, which would wash out the peak.
     lowest = np.quantile(mean, 0.25) if measure == "log_evidence" else mean.min()

@@ -22,10 +22,8 @@ def _outline(x: float, y: float, long: float, short: float, angle: float) -> tup
 
 
 def leaning(sigma_x: float) -> Figure:
-    figure, lean = (
-        Figure(HEIGHT + 20, ["One simulated context, close up", "How far recall leans"]),
-        lessons.lean(sigma_x),
-    )
+    figure = Figure(HEIGHT + 20, ["One simulated context, close up", "How far recall leans"])
+    lean = lessons.lean(sigma_x)
     x, y = lean.dots[-1]
     blur = line(*_outline(x, y, sigma_x, sigma_x, 0), NEUTRAL, "Blur of the memory", width=1)
     figure.add(
@@ -118,10 +116,8 @@ def rival_stories(stories: lessons.Stories) -> Figure:
         "Its weight",
         "Carried into the next trial",
     ]
-    figure, places = (
-        Figure(HEIGHT, titles, gap=0.05, legend=False),
-        np.arange(len(stories.weights)) + 1,
-    )
+    figure = Figure(HEIGHT, titles, gap=0.05, legend=False)
+    places = np.arange(len(stories.weights)) + 1
     _strips(figure, 0, stories.labels, "Particle")
     _strips(figure, 2, stories.labels[stories.carried_on], "From particle")
     figure.axes(
@@ -156,7 +152,8 @@ def averaging(run: Run, trial: int, stories: lessons.Stories) -> Figure:
 
 
 def blending(run: Run) -> Figure:
-    blends, frames = cloud_blends(run.grill.rho), run_frames(run, np.zeros(len(run.dots), np.int64))
+    blends = cloud_blends(run.grill.rho)
+    frames = run_frames(run, np.zeros(len(run.dots), np.int64))
     titles = [f"+{blend.horizon}: {blend.weight:.0%} where I am" for blend in blends]
     figure = Figure(HEIGHT + 20, titles, gap=0.03)
     for panel, (_, _, n_here) in enumerate(blends):

@@ -22,7 +22,8 @@ class Plate(NamedTuple):
 
 def plates(subject: Subject, replication: Replication, seed: int) -> list[Plate]:
     run = run_filter(subject.studied, seed=seed)
-    has_fits, distances = replication.fits["cosine"].notna().any(), replication.distances
+    has_fits = replication.fits["cosine"].notna().any()
+    distances = replication.distances
     return [
         Plate(
             "1. Studied locations",

@@ -22,10 +22,8 @@ def learning(learned: Learned, who: str) -> Figure:
         scale = "Posterior probability" if panel else None
         figure.add(heatmap(marginal, MODEL, scale, x=learned.trials, zmin=0, zmax=1), panel=panel)
         if learned.from_recall:
-            level, name = (
-                [learned.from_recall[1 - panel]] * 2,
-                None if panel else "Fits recall best",
-            )
+            level = [learned.from_recall[1 - panel]] * 2
+            name = None if panel else "Fits recall best"
             figure.add(line(learned.trials[[0, -1]], level, PEOPLE, name, dash="dash"), panel=panel)
         figure.axes(panel, {"title": "Dots seen"}, axis)
     return figure
@@ -37,7 +35,8 @@ def duels(
     """For each measure: the paper's model minus the rival, for every subject and on average."""
     figure = Figure(230, list(measures), legend=True)
     for panel, (paper, other) in enumerate(measures.values()):
-        gains, mean = paper.scores - other.scores, paper.against(other)
+        gains = paper.scores - other.scores
+        mean = paper.against(other)
         heights = np.linspace(0.7, 1.3, len(gains))
         names = (None, None) if panel else (f"Each of {who}", "Mean, with 95% interval")
         average = dots(np.array([[mean.value, 0]]), MODEL, names[1], size=14)
@@ -81,10 +80,8 @@ def league(standings: Mapping[str, Standing], who: str) -> Figure:
 
 
 def confusion(recovery: Recovery) -> Figure:
-    figure, names = (
-        Figure(270, ["Share of simulated experiments won"], legend=False),
-        [rival.name for rival, _ in TRUTHS],
-    )
+    figure = Figure(270, ["Share of simulated experiments won"], legend=False)
+    names = [rival.name for rival, _ in TRUTHS]
     shares: Part = {
         "x": names,
         "y": names,

@@ -50,7 +50,8 @@ def pair(a: tuple[Subject, Settings], b: tuple[Subject, Settings]) -> bytes:
 
 def _scene(subject: Subject, settings: Settings) -> tuple[Scene, Frames]:
     run = run_filter(subject.studied, *settings.for_filter())
-    recalled, frames = run.recall(settings.sigma_x), run_frames(run, subject.blocks)
+    recalled = run.recall(settings.sigma_x)
+    frames = run_frames(run, subject.blocks)
     shown = subject.studied[frames.trials - 1] @ (1, 1j)
     distances = np.abs(shown[:, None] - shown)[np.tri(len(shown), k=-1, dtype=bool)]
     after, horizon, position = subject.predictions
@@ -88,7 +89,8 @@ def _clouds(settings: Settings) -> list[dict[str, Any]]:
 
 def _as_changes(triangles: NDArray[np.int8], count: int) -> dict[str, NDArray[Any]]:
     """The few cells that differ from the frame before: the gap to each, and by how much."""
-    changes, start = triangles.copy(), 0
+    changes = triangles.copy()
+    start = 0
     for frame in range(1, count):
         size = frame * (frame - 1) // 2
         changes[start + size : start + 2 * size] -= triangles[start : start + size]
@@ -105,7 +107,8 @@ def _pack(layout: str, scenes: list[Scene], **extra: Any) -> bytes:
     def pointer(array: NDArray[Any]) -> dict[str, Any]:
         nonlocal size
         array = np.ascontiguousarray(array, np.float32 if array.dtype == np.float64 else None)
-        start, padding = size, bytes(-array.nbytes % 4)
+        start = size
+        padding = bytes(-array.nbytes % 4)
         parts.extend([array.ravel().data, padding])
         size += array.nbytes + len(padding)
         return {"dtype": array.dtype.name, "start": start, "length": array.size}

@@ -40,13 +40,15 @@ def chen_liu(
     rng: np.random.Generator,
 ) -> None:
     n_particles = len(held)
-    weights, ancestors = np.empty(n_particles), np.empty(n_particles, np.int64)
+    weights = np.empty(n_particles)
+    ancestors = np.empty(n_particles, np.int64)
     moves = np.empty(len(dots) + 2)
     for index in range(n_particles):
         weights[index] = 1 / n_particles
 
     for trial in range(1, len(dots) + 1):
-        dot, parents = dots[trial - 1], history.particles[trial - 1]
+        dot = dots[trial - 1]
+        parents = history.particles[trial - 1]
 
         resampled = too_uneven(weights)
         if resampled:

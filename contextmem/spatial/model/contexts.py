@@ -49,7 +49,8 @@ def add_dot(parent: Record, dot: Floats, child: Record) -> None:
 @step
 def student_t(context: Record) -> tuple[float, float, float]:
     """The predictive's degrees of freedom, its shape as a multiple of Lambda, and det(Lambda)."""
-    kappa, freedom = KAPPA_0 + context.n_dots, NU_0 + context.n_dots - 1
+    kappa = KAPPA_0 + context.n_dots
+    freedom = NU_0 + context.n_dots - 1
     # The floor holds in exact arithmetic; far-off collinear dots could round below it.
     determinant = max(context.xx * context.yy - context.xy**2, LAMBDA_0**2)
     return freedom, (kappa + 1) / (kappa * freedom), determinant
@@ -88,7 +89,8 @@ def recall_shift(context: Record, dot: Floats, sigma_x: float) -> tuple[float, f
     """From `dot` to the precision-weighted mean of its memory trace and the context's centre."""
     xx, xy, yy = covariance(context)
     noise = sigma_x * sigma_x
-    xx, yy = xx + noise, yy + noise
+    xx = xx + noise
+    yy = yy + noise
     dx, dy = context.x - dot[0], context.y - dot[1]
     gain = noise / max(xx * yy - xy * xy, noise * noise)
     return gain * (yy * dx - xy * dy), gain * (xx * dy - xy * dx)
@@ -97,6 +99,8 @@ def recall_shift(context: Record, dot: Floats, sigma_x: float) -> tuple[float, f
 def ellipse(contexts: Records) -> Floats:
     """(contexts, 5): centre, half-axes and angle of the outline two standard deviations out."""
     xx, xy, yy = covariance(contexts)
-    mean, gap = (xx + yy) / 2, np.hypot((xx - yy) / 2, xy)
-    long, short = 2 * np.sqrt(mean + gap), 2 * np.sqrt(np.maximum(mean - gap, 0))
+    mean = (xx + yy) / 2
+    gap = np.hypot((xx - yy) / 2, xy)
+    long = 2 * np.sqrt(mean + gap)
+    short = 2 * np.sqrt(np.maximum(mean - gap, 0))
     return np.column_stack([contexts.x, contexts.y, long, short, np.arctan2(2 * xy, xx - yy) / 2])

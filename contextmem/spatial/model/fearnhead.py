@@ -27,36 +27,43 @@ def merge_sticking(parent: Record, moves: Floats, n_particles: int) -> float:
     The two tell the same story about the dots, so they share one candidate and are told apart
     after selection. They stay separate if the rarer one merits a particle of its own.
     """
-    stick, redraw = moves[parent.n_contexts + 1], moves[parent.label]
+    stick = moves[parent.n_contexts + 1]
+    redraw = moves[parent.label]
     if stick == 0 or parent.weight * n_particles * min(stick, redraw) > stick + redraw:
         return 0.0
-    moves[parent.n_contexts + 1], moves[parent.label] = 0.0, stick + redraw
+    moves[parent.n_contexts + 1] = 0.0
+    moves[parent.label] = stick + redraw
     return stick / (stick + redraw)
 
 
 @step
 def find_threshold(candidates: Floats, total: float, n_particles: int) -> float:
     """The c for which the survival probabilities min(weight / c, 1) sum to `n_particles`."""
-    threshold, n_above = total / n_particles, 0
+    threshold = total / n_particles
+    n_above = 0
     while True:
-        above, rest = 0, 0.0
+        above = 0
+        rest = 0.0
         for index in range(len(candidates)):
             above += candidates[index] > threshold
             rest += 0.0 if candidates[index] > threshold else candidates[index]
         if above <= n_above or above >= n_particles:
             return threshold
-        threshold, n_above = rest / (n_particles - above), above
+        threshold = rest / (n_particles - above)
+        n_above = above
 
 
 @step
 def choose_survivors(candidates: Floats, threshold: float, offset: float, survivors: Ints) -> int:
     """List the candidates that survive, by systematic sampling, and return their number."""
-    kept, to_next = 0, offset * threshold
+    kept = 0
+    to_next = offset * threshold
     for index in range(len(candidates)):
         survives = candidates[index] > threshold
         to_next -= 0.0 if survives else candidates[index]
         if to_next < 0:
-            survives, to_next = True, to_next + threshold
+            survives = True
+            to_next = to_next + threshold
         if survives and kept < len(survivors):
             survivors[kept] = index
             kept += 1
@@ -72,21 +79,19 @@ def fearnhead(
     spare: Records,
     rng: np.random.Generator,
 ) -> None:
-    n_particles, alive = len(held), 1
-    weights, sticking, survivors = (
-        np.empty(n_particles),
-        np.empty(n_particles),
-        np.empty(n_particles, np.int64),
-    )
+    n_particles = len(held)
+    alive = 1
+    weights = np.empty(n_particles)
+    sticking = np.empty(n_particles)
+    survivors = np.empty(n_particles, np.int64)
     # Particle i's moves are candidates starts[i] to starts[i + 1].
-    candidates, starts = (
-        np.empty(n_particles * (len(dots) + 2)),
-        np.zeros(n_particles + 1, np.int64),
-    )
+    candidates = np.empty(n_particles * (len(dots) + 2))
+    starts = np.zeros(n_particles + 1, np.int64)
     history.particles[0, 0].weight = 1.0
 
     for trial in range(1, len(dots) + 1):
-        dot, parents = dots[trial - 1], history.particles[trial - 1]
+        dot = dots[trial - 1]
+        parents = history.particles[trial - 1]
 
         evidence = 0.0
         for index in range(alive):
@@ -101,18 +106,24 @@ def fearnhead(
 
         listed = candidates[: starts[alive]]
         threshold = find_threshold(listed, evidence, n_particles)
-        alive, ancestor = choose_survivors(listed, threshold, rng.random(), survivors), 0
+        alive = choose_survivors(listed, threshold, rng.random(), survivors)
+        ancestor = 0
 
         for index in range(alive):
             while starts[ancestor + 1] <= survivors[index]:
                 ancestor += 1
-            particle, parent = history.particles[trial, index], parents[ancestor]
-            move, weight = survivors[index] - starts[ancestor], listed[survivors[index]]
-            particle.ancestor, weights[index], share = ancestor, max(weight, threshold), 1.0
+            particle = history.particles[trial, index]
+            parent = parents[ancestor]
+            move = survivors[index] - starts[ancestor]
+            weight = listed[survivors[index]]
+            particle.ancestor = ancestor
+            weights[index] = max(weight, threshold)
+            share = 1.0
             if move == parent.label:
                 share = 1 - sticking[ancestor]
                 if rng.random() >= share:
-                    move, share = parent.n_contexts + 1, sticking[ancestor]
+                    move = parent.n_contexts + 1
+                    share = sticking[ancestor]
             inherit(parent, held[ancestor], spare[index])
             make_move(
                 history, trial, dot, particle, spare[index], move, weight / parent.weight * share

@@ -47,7 +47,9 @@ def new_holdings(n_trials: int, n_particles: int) -> Records:
 @step
 def likelihood(context: Record, dot: Floats, trial: int) -> float:
     if context.seen_at != trial:
-        context.density, context.child, context.seen_at = density(context, dot), EMPTY, trial
+        context.density = density(context, dot)
+        context.child = EMPTY
+        context.seen_at = trial
     return context.density
 
 
@@ -89,7 +91,10 @@ def with_dot(history: History, index: int, dot: Floats, trial: int) -> int:
         history.pool_end[trial] += 1
         child = history.pool[parent.child]
         add_dot(parent, dot, child)
-        child.trial, child.parent, child.weight, child.seen_at = trial, index, 0.0, 0
+        child.trial = trial
+        child.parent = index
+        child.weight = 0.0
+        child.seen_at = 0
     return parent.child
 
 
@@ -105,15 +110,19 @@ def make_move(
 ) -> None:
     """Extend the story of `particle.ancestor` by `move`, whose prior x likelihood is `odds`."""
     parent = history.particles[trial - 1, particle.ancestor]
-    is_new, is_draw = move == parent.n_contexts, move <= parent.n_contexts
+    is_new = move == parent.n_contexts
+    is_draw = move <= parent.n_contexts
     particle.label = move if is_draw else parent.label
     chosen = held[particle.label]
     if is_new:
-        chosen.context, chosen.draws = EMPTY, 0
+        chosen.context = EMPTY
+        chosen.draws = 0
     chosen.context = with_dot(history, chosen.context, dot, trial)
     chosen.draws += is_draw
-    particle.context, particle.own_draws = chosen.context, chosen.draws
-    particle.draws, particle.n_contexts = parent.draws + is_draw, parent.n_contexts + is_new
+    particle.context = chosen.context
+    particle.own_draws = chosen.draws
+    particle.draws = parent.draws + is_draw
+    particle.n_contexts = parent.n_contexts + is_new
     particle.log_joint = parent.log_joint + math.log(odds)
 
 

@@ -11,7 +11,9 @@ from contextmem.spatial.model.transitions import Grill, move_probabilities
 
 def sample_labels(grill: Grill, n_trials: int, rng: np.random.Generator) -> Ints:
     """One sequence of contexts from the Hibachi Grill Process."""
-    labels, label, draws = np.zeros(n_trials, np.int64), 0, list[int]()
+    labels = np.zeros(n_trials, np.int64)
+    label = 0
+    draws = list[int]()
     for trial, (whether, which) in enumerate(rng.random((n_trials, 2))):
         stick, per_draw, new = move_probabilities(grill, sum(draws))
         if whether >= stick:
@@ -25,9 +27,11 @@ def sample_labels(grill: Grill, n_trials: int, rng: np.random.Generator) -> Ints
 
 def sample_dots(labels: Ints, rng: np.random.Generator) -> Floats:
     """The dots those contexts might produce: each from its context's predictive so far."""
-    contexts, dots = new_pool(0)[[EMPTY] * (labels.max() + 1)], np.empty((len(labels), 2))
+    contexts = new_pool(0)[[EMPTY] * (labels.max() + 1)]
+    dots = np.empty((len(labels), 2))
     for trial, (tail, turn) in enumerate(rng.random((len(labels), 2))):
-        context, angle = contexts[labels[trial]], 2 * np.pi * turn
+        context = contexts[labels[trial]]
+        angle = 2 * np.pi * turn
         dots[trial] = predictive_point(context, 1 - tail, np.cos(angle), np.sin(angle))
         add_dot(context, dots[trial], context)
     return dots

@@ -31,12 +31,18 @@ class Belief(NamedTuple):
 
 @kernel
 def belief_at(history: History, trial: int, alpha: float) -> Belief:
-    size, lines = history.pool_end[trial], history.particles.shape[1]
-    in_story, current, usual = np.zeros(size), np.zeros(size), np.zeros(size)
-    places, weights, per_draw = np.empty(lines, np.int64), np.empty(lines), np.empty(lines)
+    size = history.pool_end[trial]
+    lines = history.particles.shape[1]
+    in_story = np.zeros(size)
+    current = np.zeros(size)
+    usual = np.zeros(size)
+    places = np.empty(lines, np.int64)
+    weights = np.empty(lines)
+    per_draw = np.empty(lines)
     for line in range(lines):
         particle = history.particles[trial, line]
-        places[line], weights[line] = line, particle.weight
+        places[line] = line
+        weights[line] = particle.weight
         per_draw[line] = particle.weight / (particle.draws + alpha)
         current[particle.context] += particle.weight
         usual[EMPTY] += per_draw[line] * alpha
@@ -44,7 +50,8 @@ def belief_at(history: History, trial: int, alpha: float) -> Belief:
     for earlier in range(trial, 0, -1):
         merged = 0
         for line in range(lines):
-            weight, share = weights[line], per_draw[line]
+            weight = weights[line]
+            share = per_draw[line]
             if weight == 0:
                 continue
             particle = history.particles[earlier, places[line]]
@@ -58,7 +65,9 @@ def belief_at(history: History, trial: int, alpha: float) -> Belief:
                 weights[merged - 1] += weight
                 per_draw[merged - 1] += share
             else:
-                places[merged], weights[merged], per_draw[merged] = particle.ancestor, weight, share
+                places[merged] = particle.ancestor
+                weights[merged] = weight
+                per_draw[merged] = share
                 merged += 1
         lines = merged
 
@@ -73,7 +82,8 @@ def similarity_below_diagonal(pool: Records, in_story: Floats, row_of: Ints, out
     """Add P(same context) to `out`, for the trials that have a `row_of[trial]` of 0 or more."""
     for index in range(1, len(in_story)):
         if in_story[index] > 0 and row_of[pool[index].trial] >= 0:
-            row, earlier = row_of[pool[index].trial], pool[index].parent
+            row = row_of[pool[index].trial]
+            earlier = pool[index].parent
             while earlier != EMPTY:
                 column = row_of[pool[earlier].trial]
                 if column >= 0:
@@ -97,14 +107,16 @@ def story(history: History, trial: int, place: int) -> Ints:
     labels = np.empty(trial, np.int64)
     for earlier in range(trial, 0, -1):
         particle = history.particles[earlier, place]
-        labels[earlier - 1], place = particle.label, particle.ancestor
+        labels[earlier - 1] = particle.label
+        place = particle.ancestor
     return labels
 
 
 @kernel
 def best_particle(history: History, trial: int) -> int:
     """The place of the particle whose story is the most probable."""
-    row, best = history.particles[trial], 0
+    row = history.particles[trial]
+    best = 0
     for place in range(len(row)):
         if row[place].weight > 0 and row[place].log_joint > row[best].log_joint:
             best = place
@@ -131,7 +143,8 @@ def sampling_noise(uniform: Floats) -> Noise:
 @kernel
 def sample_mixture(pool: Records, weights: Floats, noise: Noise, out: Floats) -> None:
     """Draw points from the contexts' predictive distributions, mixed by `weights`."""
-    index, covered = 0, weights[0]
+    index = 0
+    covered = weights[0]
     for sample in range(len(out)):
         while covered <= noise.choice[sample] and index < len(weights) - 1:
             index += 1
@@ -139,7 +152,8 @@ def sample_mixture(pool: Records, weights: Floats, noise: Noise, out: Floats) ->
         x, y = predictive_point(
             pool[index], noise.tail[sample], noise.cos[sample], noise.sin[sample]
         )
-        out[noise.place[sample], 0], out[noise.place[sample], 1] = x, y
+        out[noise.place[sample], 0] = x
+        out[noise.place[sample], 1] = y
 
 
 @kernel
@@ -154,7 +168,8 @@ def mixture_density(pool: Records, weights: Floats, dot: Floats) -> float:
 @kernel
 def next_recall_shift(pool: Records, weights: Floats, dot: Floats, sigma_x: float) -> Floats:
     """The recall shift of `dot`, were it to come next from the contexts mixed by `weights`."""
-    joined, shift = pool[:1].copy()[0], np.zeros(2)
+    joined = pool[:1].copy()[0]
+    shift = np.zeros(2)
     total = mixture_density(pool, weights, dot)
     for index in range(len(weights)):
         if weights[index] > 0:

@@ -35,11 +35,13 @@ class Run:
     def similarity(self, trial: int | None = None) -> Floats:
         """(trial, trial): P(dots i and j share a context | dots up to `trial`)."""
         trial = self._trial(trial)
-        matrix, in_story = np.zeros((trial, trial)), self.belief(trial).in_story
+        matrix = np.zeros((trial, trial))
+        in_story = self.belief(trial).in_story
         row_of = np.arange(-1, trial)
         readouts.similarity_below_diagonal(self.history.pool, in_story, row_of, matrix)
         for row in range(trial):  # In place: at 5,000 trials a second copy is 200 MB.
-            matrix[:row, row], matrix[row, row] = matrix[row, :row], 1
+            matrix[:row, row] = matrix[row, :row]
+            matrix[row, row] = 1
         return np.minimum(matrix, 1, out=matrix)
 
     def recall(self, sigma_x: float = PAPER.sigma_x) -> Floats:

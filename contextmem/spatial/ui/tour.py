@@ -72,7 +72,8 @@ def _prior() -> None:
 
 
 def _trial() -> None:
-    run, trial = _run(_settings(TRIAL, LEARN.alpha, LEARN.rho)), int(TRIAL.value)
+    run = _run(_settings(TRIAL, LEARN.alpha, LEARN.rho))
+    trial = int(TRIAL.value)
     choices = lessons.choices_at(run, trial)
     chart(lesson_plots.microscope(run, trial, choices), "microscope")
     best = int(choices.posterior.argmax())

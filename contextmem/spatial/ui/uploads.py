@@ -63,7 +63,8 @@ def read_upload(files: list[File], key: str) -> tuple[Loaded, bool]:
 
 def _survey(files: list[File]) -> Survey:
     table = read_tables(files[0])[0]
-    columns, suggested = list(dict.fromkeys(filter(None, table.header))), suggest_columns(table)
+    columns = list(dict.fromkeys(filter(None, table.header)))
+    suggested = suggest_columns(table)
     angles = None
     if "theta" in suggested:
         beyond_a_turn = (np.abs(table.numbers(suggested["theta"])[0]) > 7).any()
@@ -86,7 +87,8 @@ def _ask_for_columns(survey: Survey, key: str) -> Layout:
         horizontal=True,
         key=f"system{key}",
     )
-    axes, columns = POLAR if angles else CARTESIAN, {}
+    axes = POLAR if angles else CARTESIAN
+    columns = {}
     for row in (axes, OTHER_ROLES):
         for cell, role in zip(st.columns(4), row, strict=True):
             with cell:
@@ -116,7 +118,8 @@ def _ask_for_circle(layout: Layout, proposal: Circle | None, key: str) -> Layout
             "from their range: correct it if you know the real one."
         )
     x, y, radius = proposal or (0.0, 0.0, 1.0)
-    cells, polar = st.columns(4, vertical_alignment="bottom"), layout.angles is not None
+    cells = st.columns(4, vertical_alignment="bottom")
+    polar = layout.angles is not None
     x = cells[0].number_input("Centre x", value=x, format="%g", key=f"cx{key}", disabled=polar)
     y = cells[1].number_input("Centre y", value=y, format="%g", key=f"cy{key}", disabled=polar)
     radius = cells[2].number_input("Radius", 1e-9, value=radius, format="%g", key=f"r{key}")
