@@ -5,15 +5,31 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from contextmem import coin
+    from contextmem.core.errors import InputError
+    from contextmem.spatial.analysis.rival import Rival
+    from contextmem.spatial.analysis.rival_scoring import score_rival
     from contextmem.spatial.analysis.sweep import sweep
     from contextmem.spatial.data.loading import load
     from contextmem.spatial.data.subject import Subject
     from contextmem.spatial.model.run import Run, run_filter
 
 __version__ = "0.1.0"
-__all__ = ["Run", "Subject", "coin", "load", "run_filter", "sweep"]
+__all__ = [
+    "InputError",
+    "Rival",
+    "Run",
+    "Subject",
+    "coin",
+    "load",
+    "run_filter",
+    "score_rival",
+    "sweep",
+]
 
 _HOMES = {
+    "InputError": "core.errors",
+    "Rival": "spatial.analysis.rival",
+    "score_rival": "spatial.analysis.rival_scoring",
     "Run": "spatial.model.run",
     "run_filter": "spatial.model.run",
     "Subject": "spatial.data.subject",

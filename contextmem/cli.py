@@ -1,12 +1,21 @@
-"""The `contextmem` command's options. The work is in commands.py, imported only when needed."""
+"""The `contextmem` command's options. The work is imported only when it is needed."""
 
 import argparse
-import os
+import logging
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any, NoReturn
 
 from contextmem import __version__
+from contextmem.core.errors import APOLOGY, InputError
+
+# Command -> the module that has a function of that name.
+HOMES = {
+    "serve": "launcher",
+    **dict.fromkeys(("fetch", "run", "sweep", "reproduce"), "spatial.commands"),
+    "coin": "coin.commands",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -90,13 +99,13 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     options = vars(_parser().parse_args(arguments))
-    from contextmem import commands
-
+    command = options["command"] or "serve"
     try:
-        getattr(commands, options["command"] or "serve")(options)
-    except BrokenPipeError:  # As in `contextmem run FILE | head`.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (ValueError, OSError) as error:
+        getattr(import_module(f"contextmem.{HOMES[command]}"), command)(options)
+    except InputError as error:
         sys.exit(f"contextmem: {' '.join(str(error).split())}")
     except KeyboardInterrupt:
         sys.exit(130)
+    except Exception:
+        logging.getLogger("contextmem").exception("contextmem %s failed", command)
+        sys.exit(f"contextmem: {APOLOGY} Please report the lines above.")

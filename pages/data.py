@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
 from contextmem.spatial.data.subject import what_is_missing
 from contextmem.spatial.data.writing import TEMPLATE
@@ -63,7 +64,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 if files:
     try:
         use([File(file.name, file.getvalue()) for file in files], files[0].file_id)
-    except ValueError as error:
+    except InputError as error:
         refuse(error)
 else:
     if "last_upload" in st.session_state:

@@ -1,5 +1,7 @@
 """Motor learning: COIN, and the experiments it explains."""
 
+from functools import partial
+
 import streamlit as st
 
 from contextmem.coin.analysis.outcomes import results_table, rms_errors, run_paradigm
@@ -70,7 +72,9 @@ if conditions and conditions[shown].phases:
         shown = "Your schedule"
 
 if conditions:
-    outcomes = compute("Simulating", run_paradigm, conditions, controls.value, n_runs, seed=seed)
+    outcomes = compute(
+        partial(run_paradigm, conditions, controls.value, n_runs, seed=seed), "Simulating"
+    )
     with effect:
         if measured:
             figure = motor_plots.people_over_model(outcomes[shown], measured.adaptation, two_rate)

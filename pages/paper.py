@@ -10,7 +10,7 @@ from contextmem.spatial.data.subject import describe, what_is_missing
 from contextmem.spatial.figures.paper import plates, report
 from contextmem.spatial.ui import subjects
 from contextmem.ui import charts
-from contextmem.ui.computing import compute, compute_one, run_one
+from contextmem.ui.computing import compute
 from contextmem.ui.controls import SEED
 from contextmem.ui.downloads import download
 from contextmem.ui.text import note
@@ -29,13 +29,13 @@ if subject.origin != "real":
     subjects.offer_real_data(always=True)
 note(what_is_missing(group))
 
-replication = compute("Running the paper's grid", replicate, group, seed)
+replication = compute(partial(replicate, group, seed), "Running the paper's grid")
 marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]"}
-table = compute_one(partial(claims_table, replication)).replace({"Agrees": marks})
+table = compute(partial(claims_table, replication)).replace({"Agrees": marks})
 st.table(table, border="horizontal", hide_index=True)
 st.caption(METHOD)
 
-drawn = compute_one(partial(plates, subject, replication, seed), len(subject.studied) ** 2)
+drawn = compute(partial(plates, subject, replication, seed))
 for number, (title, caption, figure) in enumerate(drawn, 1):
     st.header(title, anchor=False)
     st.caption(caption if figure else "This data has nothing to draw here.")
@@ -44,4 +44,4 @@ for number, (title, caption, figure) in enumerate(drawn, 1):
 
 with controls_area():
     make_report = partial(report, group, subject, replication, seed)
-    download("Report (HTML)", "report.html", partial(run_one, make_report))
+    download("Report (HTML)", "report.html", make_report)

@@ -10,7 +10,7 @@ from contextmem.spatial.figures.reveal import reveal
 from contextmem.spatial.ui import subjects
 from contextmem.ui.charts import chart
 from contextmem.ui.components import mount
-from contextmem.ui.computing import compute_one
+from contextmem.ui.computing import compute
 from contextmem.ui.downloads import download
 
 
@@ -31,7 +31,7 @@ if record:
     player, csv = game.finished_game(record)
     if player.name not in subjects.own():
         subjects.add([player])
-    figure, fit = compute_one(partial(reveal, player))
+    figure, fit = compute(partial(reveal, player))
     st.write(
         "The moles came from a few patches, and nothing told you when the patch changed. "
         "If your memory leaned on those contexts, your arrows point the same way as the model's."

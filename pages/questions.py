@@ -1,5 +1,7 @@
 """Open questions: what the paper's Discussion left as future work."""
 
+from functools import partial
+
 import streamlit as st
 
 from contextmem.spatial.analysis import answer_sentences, rival_scoring
@@ -30,14 +32,14 @@ st.caption(
 note(what_is_missing(group))
 
 st.header("1. Could α and ρ be learned?", anchor=False)
-learned = compute("Weighing every setting", learn_settings, group, seed)
+learned = compute(partial(learn_settings, group, seed), "Weighing every setting")
 st.write(answer_sentences.on_learning(learned))
 charts.chart(question_plots.learning(learned, who), "learning")
 
 st.header("2. Do people return to old contexts?", anchor=False)
-standings = compute("Scoring the rivals", rival_scoring.recall_standings, group, seed)
+standings = compute(partial(rival_scoring.recall_standings, group, seed), "Scoring the rivals")
 paper, never, drift = (standings[rival.name] for rival in (PAPERS_MODEL, CHANGE_POINT, DRIFT))
-far = compute("Scoring predictions", rival_scoring.far_prediction_standings, group, seed)
+far = compute(partial(rival_scoring.far_prediction_standings, group, seed), "Scoring predictions")
 st.write(
     "The rival opens a new context at every change, and never goes back.",
     answer_sentences.on_returning(paper.against(never), far[0].against(far[1])),
@@ -66,6 +68,6 @@ for seeing, rows in table.groupby(sees_responses):
 st.caption(answer_sentences.CONTROL)
 
 st.header("Are eight subjects enough to tell?", anchor=False)
-recovery = compute("Simulating experiments", model_recovery, seed)
+recovery = compute(partial(model_recovery, seed), "Simulating experiments")
 st.write(answer_sentences.on_recovery(recovery))
 charts.chart(question_plots.confusion(recovery), "recovery")

@@ -6,9 +6,10 @@ from scipy import stats
 
 import contextmem as cm
 from contextmem.spatial.analysis import lessons
+from contextmem.spatial.analysis.landscape import GRID_ALPHAS, GRID_RHOS
 from contextmem.spatial.figures import lesson_plots
 from contextmem.spatial.model import prior
-from contextmem.spatial.model.settings import ALPHA_STEPS, RHO_STEPS, Settings
+from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.ui.dot_controls import LEARN, SIGMA_X
 from contextmem.spatial.ui.presets import PRESETS
@@ -36,7 +37,7 @@ def test_expected_runs_and_contexts_match_samples(grill):
 
 def test_alpha_adds_colours_and_rho_stretches_runs():
     contexts, runs = (
-        np.array([[expect(Grill(alpha, rho), 100) for alpha in ALPHA_STEPS] for rho in RHO_STEPS])
+        np.array([[expect(Grill(alpha, rho), 100) for alpha in GRID_ALPHAS] for rho in GRID_RHOS])
         for expect in (prior.expected_contexts, prior.expected_runs)
     )
     assert (np.diff(contexts, axis=1) > 0).all()

@@ -6,13 +6,13 @@ import pytest
 import contextmem as cm
 from contextmem.core.estimate import Estimate
 from contextmem.spatial.analysis import answer_sentences, rival_scoring
-from contextmem.spatial.analysis.learned_settings import learn_settings
+from contextmem.spatial.analysis.learned_settings import PRIOR_ALPHAS, PRIOR_RHOS, learn_settings
 from contextmem.spatial.analysis.rival_recovery import model_recovery
 from contextmem.spatial.analysis.rivals import NEVER_RETURNS, RIVALS, drifting_context
 from contextmem.spatial.data.simulation import simulate_subject
 from contextmem.spatial.data.subject import dots_only, first_trials
 from contextmem.spatial.model import prior
-from contextmem.spatial.model.settings import ALPHA_STEPS, PAPER, RHO_STEPS
+from contextmem.spatial.model.settings import PAPER
 from contextmem.spatial.model.transitions import Grill
 
 
@@ -57,8 +57,8 @@ def test_the_posterior_covers_the_settings_that_made_the_dots():
     group = []
     truths = []
     while len(group) < 30:
-        cell = rng.integers(len(RHO_STEPS)), rng.integers(len(ALPHA_STEPS))
-        labels = prior.sample_labels(Grill(ALPHA_STEPS[cell[1]], RHO_STEPS[cell[0]]), 60, rng)
+        cell = rng.integers(len(PRIOR_RHOS)), rng.integers(len(PRIOR_ALPHAS))
+        labels = prior.sample_labels(Grill(PRIOR_ALPHAS[cell[1]], PRIOR_RHOS[cell[0]]), 60, rng)
         dots = prior.sample_dots(labels, rng)
         if np.median(np.hypot(*dots.T)) < 3:
             group.append(dots_only("", dots))
@@ -73,7 +73,7 @@ def test_the_posterior_covers_the_settings_that_made_the_dots():
 def test_the_dots_and_recall_disagree_about_alpha(real):
     learned = learn_settings(list(real.values()), 0)
     assert learned.credible(1)[0] >= 10
-    assert ALPHA_STEPS[learned.from_recall[1]] <= 0.3
+    assert PRIOR_ALPHAS[learned.from_recall[1]] <= 0.3
 
 
 def test_held_out_fits_on_the_real_subjects(real):

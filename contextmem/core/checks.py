@@ -1,32 +1,43 @@
-"""Checks on arguments. Each failure is a ValueError that names the argument."""
+"""Checks on arguments. Each failure is an InputError that names the argument."""
 
+import reprlib
 from numbers import Integral, Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from contextmem.core.arrays import Floats
+from contextmem.core.errors import InputError
 
 
 def number(name: str, value: object, low: float, high: float, *, below: bool = False) -> float:
     """`value` as a float from `low` to `high`; with `below`, `high` itself is excluded."""
-    if isinstance(value, Real) and not isinstance(value, bool):
+    if isinstance(value, Real) and not isinstance(value, bool) and not _is_huge(value):
         result = float(value)
         if low <= result <= high and not (below and result == high):
             return result
     limit = f"{'below ' if below else ''}{high:g}"
-    raise ValueError(f"{name} must be a number from {low:g} to {limit}, not {value!r}")
+    raise InputError(f"{name} must be a number from {low:g} to {limit}, not {_shown(value)}")
 
 
 def whole(name: str, value: object, low: int, high: int) -> int:
     if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
         return int(value)
-    raise ValueError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r}")
+    raise InputError(f"{name} must be a whole number from {low:,} to {high:,}, not {_shown(value)}")
 
 
 def floats(name: str, values: ArrayLike) -> Floats:
     """A private, contiguous copy of `values`."""
     try:
         return np.array(values, dtype=np.float64, order="C")
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"{name} must be an array of numbers ({error})") from None
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"{name} must be an array of numbers ({error})") from None
+
+
+def _is_huge(value: object) -> bool:
+    """A whole number or a fraction can be too large to become a float, or even to be printed."""
+    return abs(getattr(value, "numerator", 0)) // getattr(value, "denominator", 1) > 10**300
+
+
+def _shown(value: object) -> str:
+    return "a number that large" if _is_huge(value) else reprlib.repr(value)

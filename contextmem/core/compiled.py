@@ -5,18 +5,13 @@ of a kernel; called from Python it is an ordinary function. Neither checks bound
 functions validate first.
 """
 
-import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from typing import Any, TypeVar
 
 import numba
-from numba.core.caching import FunctionCache
 from numba.core.event import Event, Listener, register
 from numba.extending import register_jitable
-
-from contextmem.core.paths import PACKAGE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -30,8 +25,11 @@ def step(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    with suppress(RuntimeError):  # Nowhere is writable: compile in each process instead.
-        compiled._cache = _SafeCache(function)
+    # With nowhere to write, or a Numba whose private cache has changed, each process compiles.
+    with suppress(RuntimeError, OSError, ImportError, AttributeError, TypeError):
+        from contextmem.core.compile_cache import CheckedCache
+
+        compiled._cache = CheckedCache(function)
     return compiled
 
 
@@ -51,28 +49,3 @@ register("numba:compile", _watch)
 
 def is_compiling() -> bool:
     return _watch.depth > 0
-
-
-@cache
-def _source_digest() -> str:
-    sources = (path.read_bytes() for path in sorted(PACKAGE.rglob("*.py")))
-    return hashlib.sha256(b"".join(s for s in sources if b"core.compiled" in s)).hexdigest()
-
-
-class _SafeCache(FunctionCache):  # type: ignore[misc]
-    """Numba's cache, made to notice edits to steps in other files and to survive damage."""
-
-    def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
-        return *super()._index_key(signature, codegen), _source_digest(), numba.config.BOUNDSCHECK
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except Exception:  # Unpickling a damaged file can raise anything.
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(Exception):
-            super().save_overload(signature, result)

@@ -1,13 +1,77 @@
-"""Estimates with their uncertainty."""
+"""SciPy's intervals and tests, on samples that may have gaps or be too small."""
+
+import warnings
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
+from scipy import stats
 
 from contextmem.core.arrays import Floats
 from contextmem.core.estimate import Estimate
+from contextmem.core.turns import checkpoint
 
-RESAMPLES = 4_000
+BATCH_VALUES = 200_000  # A bootstrap goes in batches of this size, so that it can be stopped.
+
+# A resample of a few points can be constant. Its correlation is NaN, and is left out.
+warnings.filterwarnings("ignore", category=stats.DegenerateDataWarning, module=__name__)
+
+
+def bootstrap_mean(values: ArrayLike) -> Estimate:
+    """The percentile bootstrap, as in the paper."""
+    sample = _finite(values)
+    if not _varies(sample):
+        return _without_spread(sample)
+    return Estimate(float(sample.mean()), *_bootstrap(np.mean, [sample], 4_000))
+
+
+def t_mean(values: ArrayLike) -> Estimate:
+    """Student's interval: with few subjects the bootstrap is too narrow to judge differences by."""
+    sample = _finite(values)
+    if not _varies(sample):
+        return _without_spread(sample)
+    low, high = stats.ttest_1samp(sample, 0).confidence_interval()
+    return Estimate(float(sample.mean()), float(low), float(high))
+
+
+def t_test(values: ArrayLike) -> float:
+    """The two-sided p that the mean is zero."""
+    sample = _finite(values)
+    return float(stats.ttest_1samp(sample, 0).pvalue) if _varies(sample) else np.nan
+
+
+def correlation(x: Floats, y: Floats) -> float:
+    return float(_pearson(x, y)) if _varies(x) and _varies(y) else np.nan
+
+
+def bootstrap_correlation(x: Floats, y: Floats) -> Estimate:
+    if len(x) < 5 or np.isnan(value := correlation(x, y)):
+        return Estimate(np.nan, np.nan, np.nan)
+    return Estimate(value, *_bootstrap(_pearson, [x, y], 1_000))
+
+
+def _pearson(x: Floats, y: Floats, axis: int = 0) -> Floats:
+    return stats.pearsonr(x, y, axis=axis).statistic
+
+
+def _bootstrap(
+    statistic: Callable[..., Floats], samples: list[Floats], resamples: int
+) -> tuple[float, float]:
+    def of_a_batch(*batch: Floats, axis: int) -> Floats:
+        checkpoint()
+        return statistic(*batch, axis=axis)
+
+    found = stats.bootstrap(
+        samples,
+        of_a_batch,
+        n_resamples=resamples,
+        batch=BATCH_VALUES // len(samples[0]) + 1,
+        paired=True,
+        method="percentile",
+        rng=0,
+    )
+    low, high = np.nanquantile(found.bootstrap_distribution, [0.025, 0.975])
+    return float(low), float(high)
 
 
 def _finite(values: ArrayLike) -> Floats:
@@ -15,51 +79,11 @@ def _finite(values: ArrayLike) -> Floats:
     return array[np.isfinite(array)]
 
 
-def _too_few(sample: Floats) -> Estimate:
-    return Estimate(float(sample[0]) if len(sample) else np.nan, np.nan, np.nan)
+def _varies(sample: Floats) -> bool:
+    return len(sample) > 1 and not np.allclose(sample, sample[0], rtol=1e-12, atol=0)
 
 
-def bootstrap_mean(values: ArrayLike) -> Estimate:
-    """The percentile bootstrap, as in the paper."""
-    sample = _finite(values)
-    if len(sample) < 2:
-        return _too_few(sample)
-    means = np.random.default_rng(0).choice(sample, (RESAMPLES, len(sample))).mean(axis=1)
-    return Estimate(float(sample.mean()), *map(float, np.quantile(means, [0.025, 0.975])))
-
-
-def t_mean(values: ArrayLike) -> Estimate:
-    """Student's interval: with few subjects the bootstrap is too narrow to judge differences by."""
-    sample = _finite(values)
-    if len(sample) < 2:
-        return _too_few(sample)
-    mean = float(sample.mean())
-    margin = float(special.stdtrit(len(sample) - 1, 0.975) * _standard_error(sample))
-    return Estimate(mean, mean - margin, mean + margin)
-
-
-def t_test(values: ArrayLike) -> float:
-    """The two-sided p that the mean is zero."""
-    sample = _finite(values)
-    if len(sample) < 2 or not (error := _standard_error(sample)):
-        return np.nan
-    return float(2 * special.stdtr(len(sample) - 1, -abs(sample.mean()) / error))
-
-
-def _standard_error(sample: Floats) -> float:
-    return float(sample.std(ddof=1) / np.sqrt(len(sample)))
-
-
-def correlation(x: Floats, y: Floats) -> float:
-    x, y = x - x.mean(), y - y.mean()
-    spread = np.sqrt((x * x).sum() * (y * y).sum())
-    return float((x * y).sum() / spread) if spread > 0 else np.nan
-
-
-def bootstrap_correlation(x: Floats, y: Floats) -> Estimate:
-    if len(x) < 5 or np.isnan(value := correlation(x, y)):
-        return Estimate(np.nan, np.nan, np.nan)
-    rng = np.random.default_rng(0)
-    picks = (rng.integers(len(x), size=len(x)) for _ in range(RESAMPLES // 4))
-    resampled = [correlation(x[pick], y[pick]) for pick in picks]
-    return Estimate(value, *map(float, np.nanquantile(resampled, [0.025, 0.975])))
+def _without_spread(sample: Floats) -> Estimate:
+    value = float(sample[0]) if len(sample) else np.nan
+    end = value if len(sample) > 1 else np.nan
+    return Estimate(value, end, end)

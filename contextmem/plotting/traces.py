@@ -99,7 +99,7 @@ def heatmap(values: ArrayLike, colour: str = MODEL, scale: str | None = None, **
 
 
 def step_axis(title: str, steps: Sequence[float]) -> Part:
-    """An axis whose positions 0, 1, 2 ... stand for a slider's steps."""
+    """An axis whose positions 0, 1, 2 ... stand for these values."""
     texts = [f"{step:g}" for step in steps]
     return {
         "title": title,

@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 
 from bs4 import UnicodeDammit
 
+from contextmem.core.errors import InputError
+from contextmem.core.turns import checkpoint
+
 MAX_BYTES = 20 * 2**20
 MAX_UNPACKED_BYTES = 100 * 2**20
 MAX_ROWS = 600_000
@@ -32,7 +35,7 @@ class Grid(NamedTuple):
 
 def check_size(name: str, size: int) -> None:
     if size > MAX_BYTES:
-        raise ValueError(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB a file")
+        raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB a file")
 
 
 def read_grids(file: File) -> list[Grid]:
@@ -40,16 +43,17 @@ def read_grids(file: File) -> list[Grid]:
     if file.content.startswith(b"PK\x03\x04"):
         return _sheets(file)
     if file.content.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(f"{file.name} is an old or locked Excel file: save it as .xlsx or CSV")
+        raise InputError(f"{file.name} is an old or locked Excel file: save it as .xlsx or CSV")
     return [_text_grid(file)]
 
 
 def _text_grid(file: File) -> Grid:
+    # Not charset_normalizer, though it is installed: it takes a UTF-8 minus sign for Windows-1252.
     text = (
         UnicodeDammit(file.content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     )
     if "\0" in text:
-        raise ValueError(f"{file.name} is not a CSV, TSV or Excel (.xlsx) file")
+        raise InputError(f"{file.name} is not a CSV, TSV or Excel (.xlsx) file")
 
     delimiter = max("\t;,|", key=lambda delimiter: _fit(text[:100_000], delimiter))
     rows = _rows(text, delimiter, strict=True)  # Or an open quotation would swallow later rows.
@@ -57,7 +61,7 @@ def _text_grid(file: File) -> Grid:
         return Grid(file.name, _bounded(file.name, rows), delimiter == ",")
     except csv.Error:
         where = f"at or before line {rows.line_num}"
-        raise ValueError(f"{file.name} has a stray or unclosed quotation mark, {where}") from None
+        raise InputError(f"{file.name} has a stray or unclosed quotation mark, {where}") from None
 
 
 def _rows(text: str, delimiter: str, strict: bool = False) -> Any:
@@ -83,7 +87,7 @@ def _sheets(file: File) -> list[Grid]:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 limit = MAX_UNPACKED_BYTES // 2**20
                 raise TooLarge(f"{file.name} unpacks to more than the limit of {limit} MB")
-        book = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True)
+        book = openpyxl.load_workbook(_StoppableBytes(file.content), read_only=True, data_only=True)
         grids: list[Grid] = []
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some programs record the wrong size.
@@ -93,12 +97,20 @@ def _sheets(file: File) -> list[Grid]:
     except TooLarge:
         raise
     except Exception as error:  # A damaged workbook fails in any of a dozen ways.
-        raise ValueError(f"{file.name} is damaged, or is not an Excel (.xlsx) workbook") from error
+        raise InputError(f"{file.name} is damaged, or is not an Excel (.xlsx) workbook") from error
     grids = [grid for grid in grids if any(map(any, grid.rows))]
     return grids if len(grids) > 1 else [Grid(file.name, grids[0].rows if grids else [])]
 
 
-class TooLarge(ValueError):
+class _StoppableBytes(io.BytesIO):
+    """openpyxl can spend many seconds in one call, but it keeps coming back to read."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        checkpoint()
+        return super().read(size)
+
+
+class TooLarge(InputError):
     """A file is past one of the limits."""
 
 
@@ -108,6 +120,7 @@ def _bounded(
     kept: list[Sequence[str]] = []
     width = 0
     while chunk := list(islice(rows, 500)):
+        checkpoint()
         kept += map(tuple, chunk)
         width = max(width, *map(len, chunk))
         if len(kept) > MAX_ROWS or width > MAX_COLUMNS or len(kept) * width > room:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from contextmem.core.errors import InputError
 from contextmem.tables.file_cells import File, check_size
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
@@ -15,11 +16,11 @@ def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
     files = []
     for given in path if isinstance(path, Iterable) and not isinstance(path, str) else [path]:
         if not isinstance(given, str | os.PathLike):
-            raise ValueError(f"path must be a file, a folder or a list of them, not {given!r}")
+            raise InputError(f"path must be a file, a folder or a list of them, not {given!r}")
         each = Path(given).expanduser()
         found = sorted(filter(_is_data_file, each.iterdir())) if each.is_dir() else [each]
         if not found:
-            raise ValueError(f"the folder {each} has no {', '.join(SUFFIXES)} files")
+            raise InputError(f"the folder {each} has no {', '.join(SUFFIXES)} files")
         files += found
     return files
 
@@ -29,7 +30,18 @@ def read_file(path: Path) -> File:
     return File(path.name, path.read_bytes())
 
 
+def would_be_read(path: Path, sources: Sequence[PathLike]) -> bool:
+    """Whether a file written at `path` would be among the data the next time."""
+    folders = {Path(source).expanduser().resolve() for source in sources}
+    places = (path.parent.resolve() / path.name, path.resolve())
+    return any(place.parent in folders and _has_a_data_name(place) for place in places)
+
+
 def _is_data_file(path: Path) -> bool:
+    return _has_a_data_name(path) and path.is_file()
+
+
+def _has_a_data_name(path: Path) -> bool:
     is_aside = path.name.lower().startswith((".", "~$", "readme"))
     # An old Excel file counts, so that it is refused instead of a participant going missing.
-    return path.suffix.lower() in (*SUFFIXES, ".xls") and path.is_file() and not is_aside
+    return path.suffix.lower() in (*SUFFIXES, ".xls") and not is_aside

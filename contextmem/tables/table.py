@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from contextmem.core.arrays import Floats
+from contextmem.core.errors import InputError
+from contextmem.core.turns import checkpoint
 from contextmem.core.wording import some_of
 from contextmem.tables.file_cells import HEAD_ROWS, File, Grid, read_grids
 
@@ -37,12 +39,13 @@ class Table:
 
     def text(self, column: str) -> pd.Series:
         """The column's cells without padding, indexed by row number."""
+        checkpoint()
         places = [place for place, name in enumerate(self.header) if plain(name) == plain(column)]
         if not places:
             known = some_of(filter(None, self.header), 12)
-            raise ValueError(f"{self.source} has no column {column!r}; its columns are {known}")
+            raise InputError(f"{self.source} has no column {column!r}; its columns are {known}")
         if any(self.body[place] != self.body[places[0]] for place in places[1:]):
-            raise ValueError(f"{self.source} has more than one column named {column!r}")
+            raise InputError(f"{self.source} has more than one column named {column!r}")
         return pd.Series(self.body[places[0]], index=self.row_numbers, dtype="str").str.strip()
 
     def numbers(self, column: str) -> tuple[Floats, pd.Series]:
@@ -62,9 +65,9 @@ class Table:
             ~is_number & ~cells.str.lower().isin(MISSING)
         ]
 
-    def error(self, row: int, column: str, problem: str) -> ValueError:
+    def error(self, row: int, column: str, problem: str) -> InputError:
         cell = self.text(column)[row][:40]
-        return ValueError(f"{self.source}, row {row}, column {column!r}: {cell!r} {problem}")
+        return InputError(f"{self.source}, row {row}, column {column!r}: {cell!r} {problem}")
 
     def left_out(self, rows: Sequence[int], why: str) -> list[str]:
         if not len(rows):
@@ -102,7 +105,7 @@ def read_tables(file: File) -> list[Table]:
     found = {grid.source: _table(grid) for grid in read_grids(file)}
     tables = [table for table in found.values() if table]
     if not tables:
-        raise ValueError(f"{file.name} has no table: it needs a row of column names, then data")
+        raise InputError(f"{file.name} has no table: it needs a row of column names, then data")
     tables[0].notes.extend(
         f"{name}: left out, as it has no table." for name in found if not found[name]
     )
@@ -118,7 +121,7 @@ def _table(grid: Grid) -> Table | None:
     for spill in body[len(header) :]:
         for row, cell in enumerate(spill, top + 2):
             if cell.strip() and any(map(_is_numeric, grid.rows[row - 1])):
-                raise ValueError(
+                raise InputError(
                     f"{grid.source}, row {row} has more cells than the header has names. Are "
                     "there row names with no header, or decimal commas in a comma-separated file?"
                 )

@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import streamlit as st
 
+from contextmem.core.errors import InputError
 from contextmem.ui import link
 
 Value = TypeVar("Value")
@@ -81,7 +82,7 @@ class Choice(Control[str]):
 
     def parse(self, text: str) -> str:
         if text not in self.options:
-            raise ValueError(self.unknown)
+            raise InputError(self.unknown)
         return text
 
     @property
@@ -111,7 +112,7 @@ def _number_between(text: str, low: float, high: float, whole: bool) -> float:
         number = float("nan")
     if not low <= number <= high:
         kind = "a whole number" if whole else "a number"
-        raise ValueError(f"it must be {kind} from {_shown(low)} to {_shown(high)}")
+        raise InputError(f"it must be {kind} from {_shown(low)} to {_shown(high)}")
     return number
 
 

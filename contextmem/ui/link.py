@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from contextmem.core.errors import InputError
 from contextmem.ui.text import literal
 
 Value = TypeVar("Value")
@@ -24,13 +25,13 @@ def settings() -> dict[str, Any]:
 
 
 def setting(key: str, default: Value, parse: Callable[[str], Value]) -> Value:
-    """The visitor's value for `key`. `parse` reads it from a link, or raises a ValueError."""
+    """The visitor's value for `key`. `parse` reads it from a link, or raises an InputError."""
     if key not in settings():
         settings()[key] = default
         if key in st.query_params:
             try:
                 settings()[key] = parse(st.query_params[key])
-            except ValueError as error:
+            except InputError as error:
                 asked = st.query_params[key][:30]
                 notify(f"The link's {key} “{asked}” is ignored: {error}.")
     st.session_state["in_link"][key] = _as_text(settings()[key])

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
+from contextmem.core.errors import InputError
 from contextmem.ui import link, viewport
 from contextmem.ui.assets import read_asset
 from contextmem.ui.text import refuse
@@ -26,7 +27,7 @@ def show(page: st.Page) -> None:
     _import_the_libraries()
     try:
         page.run()
-    except ValueError as error:  # The library's way of saying what is wrong with an input.
+    except InputError as error:  # The library's way of saying what is wrong with an input.
         refuse(error)
     link.publish()
 

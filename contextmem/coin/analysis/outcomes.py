@@ -13,7 +13,7 @@ from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.simulation import simulate_quietly
 from contextmem.coin.model.two_rate import two_rate
 from contextmem.core.arrays import Floats
-from contextmem.core.parallel import in_turn
+from contextmem.core.parallel import in_stages
 
 COMPONENTS = ("explicit", "implicit", "proper", "apparent")
 
@@ -55,7 +55,7 @@ def run_paradigm(
             result.warning,
         )
 
-    outcomes = in_turn([partial(run, schedule) for schedule in conditions.values()])
+    outcomes = in_stages([partial(run, schedule) for schedule in conditions.values()])
     return dict(zip(conditions, outcomes, strict=True))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from contextmem.coin.data.schedules import CHANNEL, Phase, Schedule, from_phases
 from contextmem.coin.model.parameters import Parameters
+from contextmem.core.errors import InputError
 
 # Participant M6's fit: with the defaults, memory updating shows no effect of the cue.
 CUED_PARAMETERS = Parameters(
@@ -143,5 +144,5 @@ PARADIGMS = {
 def paradigm_named(name: str) -> Paradigm:
     key = "-".join(name.lower().replace("_", " ").split())
     if key not in PARADIGMS:
-        raise ValueError(f"there is no paradigm {name!r}; choose from {', '.join(PARADIGMS)}")
+        raise InputError(f"there is no paradigm {name!r}; choose from {', '.join(PARADIGMS)}")
     return PARADIGMS[key]

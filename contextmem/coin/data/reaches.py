@@ -9,6 +9,7 @@ import pandas as pd
 
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
+from contextmem.core.errors import InputError
 from contextmem.tables.limits import MAX_SUBJECTS, MAX_TRIALS
 from contextmem.tables.roles import suggest_design_columns
 from contextmem.tables.table import MISSING, MISSING_CODES, Table, plain
@@ -68,7 +69,7 @@ def suggest_reach_columns(table: Table) -> ReachColumns:
 
 def read_reaches(table: Table, columns: ReachColumns) -> Reaches:
     if not columns.measures or (columns.person and len(columns.measures) > 1):
-        raise ValueError(
+        raise InputError(
             "Choose one adaptation column for each person, or just one with a person column"
         )
     trial = suggest_design_columns(table).get("trial")
@@ -88,13 +89,13 @@ def read_reaches(table: Table, columns: ReachColumns) -> Reaches:
 
     rows = values[used]
     if rows[list(columns.measures)].isna().all(axis=None):
-        raise ValueError(f"{table.source} has no numbers in its adaptation columns")
+        raise InputError(f"{table.source} has no numbers in its adaptation columns")
     people = table.text(columns.person)[used] if columns.person else pd.Series("", rows.index)
     if columns.person and (nameless := people == "").any():
         raise table.error(nameless.idxmax(), columns.person, "is empty: every row needs its person")
     trials = _trial_order(table, rows, people, trial)
     if trials.nunique() > MAX_TRIALS or max(people.nunique(), len(columns.measures)) > MAX_SUBJECTS:
-        raise ValueError(
+        raise InputError(
             f"{table.source} is past the limit of {MAX_TRIALS:,} trials or {MAX_SUBJECTS} people"
         )
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
+from contextmem.core.errors import InputError
 
 CHANNEL = math.nan
 MAX_PHASES = 100
@@ -66,7 +67,7 @@ def phases_from_text(text: str) -> Schedule:
             perturbation = CHANNEL if size == "C" else float(size)
             phases.append(Phase(int(length), perturbation, unquote(cue) or None, task == "W"))
         except ValueError:
-            raise ValueError(
+            raise InputError(
                 "each phase must be a length and a perturbation, such as 50x1"
             ) from None
     return from_phases(*phases)

@@ -30,17 +30,25 @@ class Totals(NamedTuple):
 
 @kernel
 def run_filter(
-    trials: Records, model: Model, population: Population, totals: Totals, rng: Generator
+    trials: Records,
+    model: Model,
+    population: Population,
+    totals: Totals,
+    rng: Generator,
+    done: int,
+    until: int,
 ) -> None:
+    """Go on from `done` trials to `until`."""
     n_particles, max_contexts = population.slots.shape
     weights = np.empty(n_particles)
     exponents = np.empty(n_particles)
     ancestors = np.empty(n_particles, np.int64)
     scratch = np.empty((max_contexts, max_contexts))
-    for index in range(n_particles):
-        sample_slot_parameters(population.slots[index, :1], model, rng)
+    if done == 0:
+        for index in range(n_particles):
+            sample_slot_parameters(population.slots[index, :1], model, rng)
 
-    for number in range(len(trials)):
+    for number in range(done, until):
         trial = trials[number]
         by_context = totals.by_context[number]
         has_feedback = not math.isnan(trial.feedback)

@@ -130,7 +130,8 @@ def open_context(track: Record, all_slots: Records, model: Model, rng: Generator
 @step
 def open_cue(cue_beta: Floats, cue: int, model: Model, rng: Generator) -> None:
     kept = stick_share(model.gamma_e, rng)
-    cue_beta[cue], cue_beta[cue + 1] = max(cue_beta[cue] * kept, TINY), cue_beta[cue] * (1 - kept)
+    cue_beta[cue + 1] = cue_beta[cue] * (1 - kept)
+    cue_beta[cue] = max(cue_beta[cue] * kept, TINY)
 
 
 @step

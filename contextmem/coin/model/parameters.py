@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from contextmem.core import checks
+from contextmem.core.errors import InputError
 
 _RANGES = {
     **dict.fromkeys(("sigma_q", "sigma_a", "sigma_d", "sigma_b"), (1e-9, 1e3)),
@@ -39,9 +40,9 @@ class Parameters:
         checks.number("rho", self.rho, 0, 1, below=True)
         checks.whole("max_contexts", self.max_contexts, 1, 50)
         if math.hypot(self.sigma_s, self.sigma_m) < 1e-9:
-            raise ValueError("sigma_s and sigma_m cannot both be 0")
+            raise InputError("sigma_s and sigma_m cannot both be 0")
         if self.infer_bias not in (True, False):
-            raise ValueError(f"infer_bias must be True or False, not {self.infer_bias!r}")
+            raise InputError(f"infer_bias must be True or False, not {self.infer_bias!r}")
 
 
 class Model(NamedTuple):

@@ -16,13 +16,16 @@ from contextmem.coin.model.parameters import Parameters, as_model
 from contextmem.coin.model.particles import new_population
 from contextmem.core import checks
 from contextmem.core.arrays import Floats, Records
+from contextmem.core.errors import InputError
 from contextmem.core.parallel import run_all
 from contextmem.core.seeds import Seed, generator, spawn
+from contextmem.core.turns import in_pieces
 
 MAX_TRIALS = 20_000
 MAX_CUES = 50
 MAX_RUNS_X_TRIALS_X_CONTEXTS = 10_000_000  # The other outputs weigh as much as 6 contexts.
 MAX_PARTICLES_X_CONTEXTS = 200_000
+FIRST_PIECE = 5_000  # Trials x particles. Later pieces are sized by the clock.
 DEFAULTS = Parameters()
 
 
@@ -91,7 +94,7 @@ def simulate_quietly(
     stationary_trials: Iterable[int],
 ) -> Result:
     if not isinstance(parameters, Parameters):
-        raise ValueError(f"parameters must be a coin.Parameters, not {type(parameters).__name__}")
+        raise InputError(f"parameters must be a coin.Parameters, not {type(parameters).__name__}")
     trials = _trials(perturbations, cues, stationary_trials)
     cap = parameters.max_contexts
     checks.whole(
@@ -113,7 +116,8 @@ def _one_run(schedule: Records, parameters: Parameters, n_particles: int, seed: 
     population = new_population(n_particles, parameters.max_contexts, trials["cues_seen"][-1])
     by_context = np.zeros((len(trials), parameters.max_contexts + 1), BY_CONTEXT)
     totals = Totals(np.zeros(len(trials), OUTPUT), by_context)
-    run_filter(trials, model, population, totals, rng)
+    for done, until in in_pieces(len(trials), FIRST_PIECE // n_particles):
+        run_filter(trials, model, population, totals, rng, done, until)
     return totals
 
 
@@ -149,11 +153,11 @@ def _trials(
 ) -> Records:
     sizes = checks.floats("perturbations", perturbations)
     if sizes.ndim != 1 or not 1 <= len(sizes) <= MAX_TRIALS:
-        raise ValueError(
+        raise InputError(
             f"perturbations must be a list of 1 to {MAX_TRIALS:,} numbers, not shape {sizes.shape}"
         )
     if (np.abs(sizes) > 1e4).any():
-        raise ValueError("perturbations must be NaN or lie within ±10,000; the usual size is 1")
+        raise InputError("perturbations must be NaN or lie within ±10,000; the usual size is 1")
     trials = np.zeros(len(sizes), TRIAL)
     trials["feedback"] = sizes
     trials["cue"] = NO_CUE if cues is None else _numbered(cues, len(sizes))
@@ -173,11 +177,11 @@ def _numbered(cues: Iterable[Hashable], n_trials: int) -> np.ndarray:
     try:
         numbers, labels = pd.factorize(pd.Series(list(cues), dtype=object))
     except TypeError:
-        raise ValueError("cues must be a list of labels, such as numbers or strings") from None
+        raise InputError("cues must be a list of labels, such as numbers or strings") from None
     if len(numbers) != n_trials:
-        raise ValueError(
+        raise InputError(
             f"cues must have one label for each of the {n_trials} trials, not {len(numbers)}"
         )
     if len(labels) > MAX_CUES:
-        raise ValueError(f"cues has {len(labels):,} different labels; the limit is {MAX_CUES}")
+        raise InputError(f"cues has {len(labels):,} different labels; the limit is {MAX_CUES}")
     return numbers

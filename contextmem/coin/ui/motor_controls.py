@@ -16,6 +16,7 @@ from contextmem.coin.data.schedules import (
     phases_from_text,
 )
 from contextmem.coin.model.parameters import Parameters
+from contextmem.core.errors import InputError
 from contextmem.ui import link
 from contextmem.ui.controls import Control, Slider
 from contextmem.ui.text import refuse
@@ -146,7 +147,7 @@ class PhaseTable(Control[str]):
         )
         try:
             text = phases_as_text(_schedule(table).phases)
-        except ValueError as error:
+        except InputError as error:
             refuse(error)
         else:
             self.set("" if text == phases_as_text(self.original.phases) else text)

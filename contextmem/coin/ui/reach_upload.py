@@ -13,9 +13,10 @@ from contextmem.coin.data.reaches import (
     suggest_reach_columns,
 )
 from contextmem.coin.data.schedules import Schedule
+from contextmem.core.errors import InputError
 from contextmem.tables.file_cells import File
 from contextmem.tables.table import read_tables
-from contextmem.ui.computing import compute_one
+from contextmem.ui.computing import compute
 from contextmem.ui.downloads import download
 from contextmem.ui.text import note, refuse
 from contextmem.ui.uploading import FILE_TYPES, READING, choose_column
@@ -43,7 +44,7 @@ def measured_experiment() -> Measured | None:
             return None
         try:
             st.session_state["measured"] = _confirm(*st.session_state["reach_file"])
-        except ValueError as error:
+        except InputError as error:
             refuse(error)
         st.button("Remove it", on_click=_forget)
     return st.session_state.get("measured")
@@ -59,7 +60,7 @@ def _confirm(file: File, key: str) -> Measured:
     def kept(name: str) -> dict[str, Any]:
         return {"key": name + key, "persist_state": "session"}
 
-    table, *other_sheets = compute_one(partial(read_tables, file), len(file.content), READING)
+    table, *other_sheets = compute(partial(read_tables, file), READING)
     guess = suggest_reach_columns(table)
     names = list(dict.fromkeys(filter(None, table.header)))
     with st.container(horizontal=True):

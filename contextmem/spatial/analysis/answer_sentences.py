@@ -4,11 +4,10 @@ import numpy as np
 
 from contextmem.core.estimate import Estimate
 from contextmem.core.statistics import t_mean
-from contextmem.spatial.analysis.learned_settings import Learned
+from contextmem.spatial.analysis.learned_settings import PRIOR_ALPHAS, PRIOR_RHOS, Learned
 from contextmem.spatial.analysis.rival_recovery import EXPERIMENTS, GROUP_SIZE, Recovery
 from contextmem.spatial.analysis.rival_scoring import Standing
 from contextmem.spatial.analysis.rivals import PAPERS_MODEL, RIVALS
-from contextmem.spatial.model.settings import ALPHA_STEPS, RHO_STEPS
 
 CONTROL = (
     "The control uses a response that has not happened yet, so it cannot be memory. As far as it "
@@ -26,11 +25,11 @@ def verdict(difference: Estimate, positive: str, negative: str) -> str:
 
 def on_learning(learned: Learned) -> str:
     def setting(cell: tuple[int, int]) -> str:
-        return f"α {ALPHA_STEPS[cell[1]]:g}, ρ {RHO_STEPS[cell[0]]:g}"
+        return f"α {PRIOR_ALPHAS[cell[1]]:g}, ρ {PRIOR_RHOS[cell[0]]:g}"
 
     (low, high) = learned.credible(1)
     rhos = learned.credible(0)
-    edge = " or more" * (high == ALPHA_STEPS[-1])
+    edge = " or more" * (high == PRIOR_ALPHAS[-1])
     ranges = f"α {low:g} to {high:g}{edge}, ρ {rhos[0]:g} to {rhos[1]:g}"
     dots = f"The dots alone point to **{setting(learned.from_dots)}** (95% of belief: {ranges})."
     if learned.from_recall is None:

@@ -1,4 +1,4 @@
-"""A measure over the sliders' whole range of alpha and rho, with its Monte Carlo noise."""
+"""A measure over a grid of alpha and rho, with its Monte Carlo noise."""
 
 from typing import NamedTuple
 
@@ -8,8 +8,10 @@ import pandas as pd
 from contextmem.core.arrays import Floats
 from contextmem.spatial.analysis.sweep import sweep
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.model.settings import ALPHA_STEPS, RHO_STEPS, Settings
+from contextmem.spatial.model.settings import Settings
 
+GRID_ALPHAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+GRID_RHOS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 REPETITIONS = 4
 MEASURES = {
     "cosine": "Fit to recall",
@@ -20,7 +22,7 @@ MEASURES = {
 
 
 class Landscape(NamedTuple):
-    """Arrays are (rho, alpha), on the sliders' steps."""
+    """Arrays are (rho, alpha), on the grid."""
 
     mean: Floats
     seed_sd: Floats
@@ -36,7 +38,7 @@ class Landscape(NamedTuple):
 
 def landscape_sweep(group: list[Subject], settings: Settings) -> pd.DataFrame:
     """The sweep behind every measure. The settings' own alpha and rho play no part."""
-    grid = ALPHA_STEPS, RHO_STEPS, settings.sigma_x
+    grid = GRID_ALPHAS, GRID_RHOS, settings.sigma_x
     return sweep(group, *grid, settings.n_particles, REPETITIONS, settings.seed, settings.method)
 
 
@@ -48,5 +50,5 @@ def settings_for(measure: str, settings: Settings) -> Settings:
 
 def landscape(table: pd.DataFrame, measure: str) -> Landscape:
     by_seed = table.groupby(["rho", "alpha", "repetition"])[measure].mean().to_numpy()
-    by_seed = by_seed.reshape(len(RHO_STEPS), len(ALPHA_STEPS), REPETITIONS)
+    by_seed = by_seed.reshape(len(GRID_RHOS), len(GRID_ALPHAS), REPETITIONS)
     return Landscape(by_seed.mean(axis=2), by_seed.std(axis=2, ddof=1))

@@ -1,4 +1,4 @@
-"""Learning alpha and rho from the dots alone, by Bayes' rule over the sliders' steps."""
+"""Learning alpha and rho from the dots alone, by Bayes' rule."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,11 +17,14 @@ from contextmem.spatial.analysis.rival_scoring import held_out
 from contextmem.spatial.analysis.scores import mean_cosine
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.run import run_filter
-from contextmem.spatial.model.settings import ALPHA_STEPS, RHO_STEPS
+
+# Before any dot, every pair of these is equally probable.
+PRIOR_ALPHAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
+PRIOR_RHOS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
 
 class Learned(NamedTuple):
-    """Each subject learns from their own dots, from a flat prior over the steps."""
+    """Each subject learns from their own dots, from the same prior."""
 
     trials: Ints  # A subject with fewer keeps their last belief.
     over_time: Floats  # (trials, rho, alpha): the posterior, averaged over subjects
@@ -40,7 +43,7 @@ class Learned(NamedTuple):
         """The central 95% of the mean posterior over rho (axis 0) or alpha (axis 1)."""
         marginal = self.final.mean(axis=0).sum(axis=1 - axis)
         low, high = np.searchsorted(marginal.cumsum(), [0.025, 0.975])
-        return (RHO_STEPS, ALPHA_STEPS)[axis][low], (RHO_STEPS, ALPHA_STEPS)[axis][high]
+        return (PRIOR_RHOS, PRIOR_ALPHAS)[axis][low], (PRIOR_RHOS, PRIOR_ALPHAS)[axis][high]
 
     @property
     def recall_cost(self) -> Estimate:
@@ -57,9 +60,9 @@ def _peak(grid: Floats) -> tuple[int, int]:
 def learn_settings(group: Sequence[Subject], seed: Seed) -> Learned:
     trials = frame_trials(max(len(subject.studied) for subject in group))
     rows = run_all(
-        [partial(_row, subject, rho, trials, seed) for subject in group for rho in RHO_STEPS]
+        [partial(_row, subject, rho, trials, seed) for subject in group for rho in PRIOR_RHOS]
     )
-    measures = np.reshape(rows, (len(group), len(RHO_STEPS), len(ALPHA_STEPS), -1))
+    measures = np.reshape(rows, (len(group), len(PRIOR_RHOS), len(PRIOR_ALPHAS), -1))
     posterior = special.softmax(measures[..., :-1], axis=(1, 2))
     over_time = np.moveaxis(posterior[..., :-1].mean(axis=0), -1, 0)
     return Learned(trials, over_time, posterior[..., -1].copy(), measures[..., -1].copy())
@@ -70,7 +73,7 @@ def _row(subject: Subject, rho: float, trials: Ints, seed: Seed) -> Floats:
     trials = np.minimum(trials, len(subject.studied))
     runs = (
         run_filter(subject.studied, alpha, rho, seed=seed, method="fearnhead")
-        for alpha in ALPHA_STEPS
+        for alpha in PRIOR_ALPHAS
     )
     return np.array(
         [

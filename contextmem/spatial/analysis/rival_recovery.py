@@ -10,8 +10,9 @@ from contextmem.core.arrays import Floats
 from contextmem.core.parallel import run_all
 from contextmem.core.seeds import Seed, generator, spawn
 from contextmem.core.statistics import t_mean
+from contextmem.spatial.analysis.rival import Rival
 from contextmem.spatial.analysis.rival_scoring import held_out, recall_scores
-from contextmem.spatial.analysis.rivals import CHANGE_POINT, DRIFT, PAPERS_MODEL, Rival
+from contextmem.spatial.analysis.rivals import CHANGE_POINT, DRIFT, PAPERS_MODEL
 from contextmem.spatial.data.design import full_session
 from contextmem.spatial.data.simulation import with_response_noise
 from contextmem.spatial.data.subject import dots_only

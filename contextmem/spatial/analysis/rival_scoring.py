@@ -1,6 +1,6 @@
 """Scoring rivals fairly: free parameters are chosen on everyone but the subject being scored."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 
 from contextmem.core.arrays import Floats
+from contextmem.core.errors import InputError
 from contextmem.core.estimate import Estimate
-from contextmem.core.parallel import in_turn, run_all
+from contextmem.core.parallel import in_stages, run_all
 from contextmem.core.seeds import Seed, spawn
 from contextmem.core.statistics import t_mean
-from contextmem.spatial.analysis.rivals import NEVER_RETURNS, PAPERS_MODEL, RHOS, RIVALS, Rival
+from contextmem.spatial.analysis.rival import Rival
+from contextmem.spatial.analysis.rivals import NEVER_RETURNS, PAPERS_MODEL, RHOS, RIVALS
 from contextmem.spatial.analysis.scores import mean_cosine
 from contextmem.spatial.data.simulation import RESPONSE_SD
-from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.data.subject import Subject, by_name
 from contextmem.spatial.model.run import run_filter
 from contextmem.spatial.model.settings import PAPER
 
@@ -40,8 +42,32 @@ def held_out(scores: Floats) -> tuple[Floats, np.ndarray]:
     return scores[np.arange(len(scores)), choice], choice
 
 
+def score_rival(
+    rival: Rival, subjects: Mapping[str, Subject] | Iterable[Subject] | Subject, seed: int = 0
+) -> pd.DataFrame:
+    """One row a subject: the rival's held-out `cosine`, and the paper's model's, as `paper`.
+
+    The rival's free parameters are chosen on the other subjects, so with only one subject a rival
+    that has any scores NaN.
+    """
+    if not isinstance(rival, Rival) or not callable(rival.recall):
+        raise InputError("rival must be a contextmem.Rival, whose recall is a function")
+    named = by_name(subjects)
+    theirs, papers = (
+        standing(partial(recall_scores, each), list(named.values()), seed, REPETITIONS).scores
+        for each in (rival, PAPERS_MODEL)
+    )
+    return pd.DataFrame({"subject": list(named), "cosine": theirs, "paper": papers})
+
+
 def recall_scores(rival: Rival, subject: Subject, seed: Seed) -> dict[str, float]:
-    return {name: mean_cosine(subject, each) for name, each in rival.recall(subject, seed).items()}
+    candidates = rival.recall(subject, seed)
+    shapes = (
+        {np.shape(each) for each in candidates.values()} if isinstance(candidates, dict) else {}
+    )
+    if shapes != {subject.studied.shape}:
+        raise InputError(f"the rival {rival.name!r} must return a dict of (trials, 2) arrays")
+    return {name: mean_cosine(subject, each) for name, each in candidates.items()}
 
 
 def standing(scorer: Scorer, group: Sequence[Subject], seed: Seed, repetitions: int) -> Standing:
@@ -60,7 +86,7 @@ def recall_standings(group: Sequence[Subject], seed: Seed) -> dict[str, Standing
         partial(standing, partial(recall_scores, rival), group, seed, REPETITIONS)
         for rival in RIVALS
     ]
-    return dict(zip((rival.name for rival in RIVALS), in_turn(stages), strict=True))
+    return dict(zip((rival.name for rival in RIVALS), in_stages(stages), strict=True))
 
 
 def standings_table(standings: dict[str, Standing]) -> pd.DataFrame:
@@ -108,5 +134,5 @@ def far_prediction_scores(alpha: float, subject: Subject, seed: Seed) -> dict[st
 def far_prediction_standings(group: Sequence[Subject], seed: Seed) -> tuple[Standing, Standing]:
     """At the paper's alpha, and never returning."""
     scorers = (partial(far_prediction_scores, alpha) for alpha in (PAPER.alpha, NEVER_RETURNS))
-    returning, never = in_turn([partial(standing, scorer, group, seed, 2) for scorer in scorers])
+    returning, never = in_stages([partial(standing, scorer, group, seed, 2) for scorer in scorers])
     return returning, never

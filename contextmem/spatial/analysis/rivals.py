@@ -1,12 +1,6 @@
-"""Rival accounts of recall. To add one, write a function and add a line to RIVALS.
+"""The accounts of recall that the Open questions page compares."""
 
-A rival takes a subject and a seed, and returns its (trials, 2) recalled positions for every value
-of its free parameters. Its answer for a trial may use nothing later, nor that trial's response.
-"""
-
-from collections.abc import Callable
 from itertools import product
-from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,21 +8,15 @@ from contextmem.core.arrays import Floats
 from contextmem.core.compiled import kernel
 from contextmem.core.seeds import Seed
 from contextmem.spatial.analysis import baselines
+from contextmem.spatial.analysis.rival import Candidates, Rival
 from contextmem.spatial.analysis.scores import running_mean
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.readouts import next_recall_shift
 from contextmem.spatial.model.run import run_filter
 from contextmem.spatial.model.settings import PAPER
 
-Candidates = dict[str, Floats]
 NEVER_RETURNS = 1e12  # An alpha so high that every draw is a new context.
 RHOS = (0.5, 0.7, 0.9, 0.99)
-
-
-class Rival(NamedTuple):
-    name: str
-    sees: Literal["dots", "blocks", "responses", "future"]
-    recall: Callable[[Subject, Seed], Candidates]
 
 
 def papers_model(subject: Subject, seed: Seed) -> Candidates:

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from contextmem.core import checks
+from contextmem.core.errors import InputError
 from contextmem.core.parallel import run_all
 from contextmem.core.seeds import spawn
 from contextmem.spatial.analysis.scores import agreement, mean_cosine
-from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.data.subject import Subject, by_name
 from contextmem.spatial.model.run import run_filter
-from contextmem.spatial.model.settings import PAPER, check_size
+from contextmem.spatial.model.settings import PAPER, check_size, is_large
 
 PAPER_ALPHAS = (0.01, 0.1, 1.0, 10.0)
 PAPER_RHOS = (0.1, 0.5, 0.9)
@@ -45,21 +46,22 @@ def sweep(
     the true blocks) and `log_evidence`; one that a subject's data cannot give is NaN. A row depends
     only on its own settings, `seed` and its repetition, never on the grid or the workers.
     """
-    named = _by_name(subjects)
+    named = by_name(subjects)
     alphas = _listed("alpha", alpha)
     rhos = _listed("rho", rho)
     sigmas = _listed("sigma_x", sigma_x)
     checks.whole("repetitions", repetitions, 1, 100_000)
     if len(named) * len(alphas) * len(rhos) * len(sigmas) * repetitions > MAX_ROWS:
-        raise ValueError(f"the sweep is past the limit of {MAX_ROWS:,} rows")
-    check_size(max(len(subject.studied) for subject in named.values()), n_particles)
+        raise InputError(f"the sweep is past the limit of {MAX_ROWS:,} rows")
+    longest = max(len(subject.studied) for subject in named.values())
+    check_size(longest, n_particles)
 
     seeds = spawn(seed, repetitions)
     jobs = [
         partial(_measure, subject, (alpha, rho, n_particles), method, sigmas, seeds)
         for subject, alpha, rho in product(named.values(), alphas, rhos)
     ]
-    measures = np.concatenate(run_all(jobs, executor))
+    measures = np.concatenate(run_all(jobs, executor, is_large(longest, n_particles)))
     rows = pd.MultiIndex.from_product([list(named), alphas, rhos, sigmas, range(repetitions)])
     return pd.DataFrame(measures, rows.set_names(COLUMNS[:5]), COLUMNS[5:]).reset_index()
 
@@ -81,21 +83,8 @@ def _measure(
     return measures.reshape(-1, 4)
 
 
-def _by_name(subjects: Mapping[str, Subject] | Iterable[Subject] | Subject) -> dict[str, Subject]:
-    if isinstance(subjects, Mapping):
-        named = dict(subjects)
-    else:
-        listed = list(subjects) if isinstance(subjects, Iterable) else [subjects]
-        named = {getattr(subject, "name", ""): subject for subject in listed}
-        if len(named) < len(listed) and "" not in named:
-            raise ValueError("subjects must have different names")
-    if not named or not all(isinstance(subject, Subject) for subject in named.values()):
-        raise ValueError("subjects must be one or more Subjects, as contextmem.load returns")
-    return named
-
-
 def _listed(name: str, values: Values) -> list[float]:
     listed = checks.floats(name, list(values) if isinstance(values, Iterable) else [values])
     if isinstance(values, str) or listed.ndim != 1 or not len(listed):
-        raise ValueError(f"{name} must be a number or a list of numbers")
+        raise InputError(f"{name} must be a number or a list of numbers")
     return list(dict.fromkeys(listed.tolist()))

@@ -11,9 +11,10 @@ DATA_VARIABLE = "CONTEXTMEM_DATA"
 LAYOUT_VARIABLE = "CONTEXTMEM_LAYOUT"  # How the launcher hands its reading options to the app.
 
 
-def default_source() -> str | list[str]:
+def default_source() -> list[str]:
     """The path in CONTEXTMEM_DATA, or else the real subjects if fetched, or else the simulated."""
-    return os.environ.get(DATA_VARIABLE) or [str(path) for path in fetched()] or str(SAMPLE_DATA)
+    named = os.environ.get(DATA_VARIABLE)
+    return [named] if named else [str(path) for path in fetched() or [SAMPLE_DATA]]
 
 
 def named_layout() -> Layout:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from contextmem.core.arrays import Floats
+from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
 from contextmem.spatial.data.layouts import CARTESIAN, OTHER_ROLES, POLAR, Layout, suggest_columns
 from contextmem.tables.table import MISSING, MISSING_CODES, Table
@@ -17,7 +18,7 @@ MAX_COORDINATE = 1e6
 SUMMARIES = ("total", "sum", "mean", "average")
 
 
-class NeedsColumns(ValueError):
+class NeedsColumns(InputError):
     """The table is sound, but the reader has to be told which column is which."""
 
 
@@ -62,7 +63,7 @@ def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     )
     rows = rows[np.where(is_prediction, has_response, has_dot)]
     if rows.empty:
-        raise ValueError(
+        raise InputError(
             f"{table.source} has no row with numbers in {columns[axes[0]]!r} and "
             f"{columns[axes[1]]!r}"
         )

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from contextmem.core.errors import InputError
 from contextmem.core.seeds import generator
 from contextmem.spatial.data.design import Session, from_polar, full_session, short_session
 from contextmem.spatial.data.loading import read_files
@@ -81,7 +82,7 @@ def finished_game(record: Any) -> Game:
             dict.fromkeys(("trial", "block", "horizon", "mask_correct"), "Int64")
         )
     except (KeyError, TypeError, ValueError):
-        raise ValueError("The game saved in this browser is damaged. Start a new one.") from None
+        raise InputError("The game saved in this browser is damaged. Start a new one.") from None
     table.insert(0, "subject", f"player-{record['id']}")
     text = as_csv(table)
     (subject,) = read_files([File("the game", text.encode())]).subjects.values()

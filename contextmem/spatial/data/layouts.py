@@ -8,6 +8,7 @@ import numpy as np
 
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
+from contextmem.core.errors import InputError
 from contextmem.spatial.data.design import from_polar
 from contextmem.tables.roles import best_columns, columns_named, suggest_design_columns
 from contextmem.tables.table import Table
@@ -31,22 +32,22 @@ class Layout:
 
     def __post_init__(self) -> None:
         if not isinstance(self.columns, Mapping):
-            raise ValueError("columns must map roles to column names, as in {'x': 'target_x'}")
+            raise InputError("columns must map roles to column names, as in {'x': 'target_x'}")
         for role, column in self.columns.items():
             if role not in ROLES or not isinstance(column, str | None):
-                raise ValueError(
+                raise InputError(
                     f"columns: {role}={column} must name a column for one of {', '.join(ROLES)}"
                 )
         if self.centre is not None:
             centre = checks.floats("centre", self.centre)
             if centre.shape != (2,) or not np.isfinite(centre).all():
-                raise ValueError(f"centre must be two numbers, not {self.centre!r}")
+                raise InputError(f"centre must be two numbers, not {self.centre!r}")
         if self.radius is not None:
             checks.number("radius", self.radius, 1e-9, 1e9)
         if self.y_down not in (True, False):
-            raise ValueError(f"y_down must be True or False, not {self.y_down!r}")
+            raise InputError(f"y_down must be True or False, not {self.y_down!r}")
         if self.angles not in (None, *ANGLE_UNITS):
-            raise ValueError(f"angles must be 'degrees' or 'radians', not {self.angles!r}")
+            raise InputError(f"angles must be 'degrees' or 'radians', not {self.angles!r}")
 
     def resolve(self, table: Table) -> dict[str, str]:
         """Role -> column, for the roles that this table fills."""

@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from contextmem.core.errors import InputError
+from contextmem.core.turns import checkpoint
 from contextmem.spatial.data.circle import Circle, misfit, propose_circle
 from contextmem.spatial.data.dots_from_table import read_rows
 from contextmem.spatial.data.layouts import Layout, published_layout
@@ -31,7 +33,7 @@ class Loaded(NamedTuple):
     notes: list[str]  # What was left out or renamed, and why.
 
 
-class NeedsCircle(ValueError):
+class NeedsCircle(InputError):
     """The data is sound, but the reader has to be told where the circle is."""
 
     def __init__(self, problem: str, proposal: Circle) -> None:
@@ -68,7 +70,7 @@ def read_paths(path: PathLike | Sequence[PathLike], layout: Layout | None = None
     try:
         return read_files(map(read_file, data_files(path)), layout)
     except OSError as error:
-        raise ValueError(f"cannot read {error.filename}: {error.strerror}") from None
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
 def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
@@ -82,10 +84,11 @@ def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
         rows, row_notes = read_rows(table, own_layout)
         notes += row_notes
         if len(subjects) + rows.loc[rows["horizon"] == 0, "subject"].nunique() > MAX_SUBJECTS:
-            raise ValueError(
+            raise InputError(
                 f"{table.source} takes the data past the limit of {MAX_SUBJECTS} subjects"
             )
         for name, part in _by_subject(rows):
+            checkpoint()
             if (part.horizon > 0).all():  # The authors keep predictions in a file of their own.
                 loose_predictions.append((table, name, part))
                 continue
@@ -101,7 +104,7 @@ def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
             subjects[subject.name] = subject
     for table, name, part in loose_predictions:
         if name in repeated:
-            raise ValueError(
+            raise InputError(
                 f"{table.source} has predictions by {name}, but two subjects have that name"
             )
         if name in subjects:
@@ -111,7 +114,7 @@ def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
                 list(part.row), f"of predictions by {name}, who has no studied dots"
             )
     if not subjects:
-        raise ValueError("the data has no studied dots")
+        raise InputError("the data has no studied dots")
     return Loaded(subjects, notes)
 
 
@@ -151,13 +154,13 @@ def _by_subject(rows: pd.DataFrame) -> Iterator[tuple[str, _Part]]:
 def _subject(table: Table, name: str, part: _Part, origin: Origin) -> Subject:
     dots = np.flatnonzero(part.horizon == 0)
     if len(dots) > MAX_TRIALS:
-        raise ValueError(
+        raise InputError(
             f"{table.source}: {name} has {len(dots):,} trials; the limit is {MAX_TRIALS:,}"
         )
     dots = dots[np.argsort(part.trial[dots], kind="stable")]
     trials = part.trial[dots].astype(np.int64)
     for twice in np.flatnonzero(np.diff(trials) == 0)[:1]:
-        raise ValueError(
+        raise InputError(
             f"{table.source}, rows {part.row[dots[twice]]} and {part.row[dots[twice + 1]]}: "
             f"subject {name} has trial {trials[twice]} twice"
         )

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import platformdirs
 
+from contextmem.core.errors import InputError
+
 SOURCE = (
     "https://raw.githubusercontent.com/kleinschmidt/dots-contexts-recall-prediction/"
     "78513057a04baef0c475abc392de2dfd00574be1/data/"
@@ -40,7 +42,7 @@ def fetch() -> Path:
         try:
             store.fetch(name, downloader=pooch.HTTPDownloader(timeout=15))
         except (OSError, ValueError) as error:
-            raise ValueError(
+            raise InputError(
                 f"Could not fetch {name}: {_cause(error)}. To add the data by hand, save "
                 f"{' and '.join(SOURCE + name for name in PUBLISHED_FILES)} in {cache_folder()}"
             ) from error

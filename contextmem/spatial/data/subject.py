@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from contextmem.core.arrays import Floats, Ints
+from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
 
 # The label lives in the name, so that it survives being saved and loaded again.
@@ -100,3 +101,16 @@ def first_trials(subject: Subject, count: int) -> Subject:
         trials=subject.trials[:count],
         predictions=Predictions(after[asked], horizon[asked], position[asked]),
     )
+
+
+def by_name(subjects: Mapping[str, Subject] | Iterable[Subject] | Subject) -> dict[str, Subject]:
+    if isinstance(subjects, Mapping):
+        named = dict(subjects)
+    else:
+        listed = list(subjects) if isinstance(subjects, Iterable) else [subjects]
+        named = {getattr(subject, "name", ""): subject for subject in listed}
+        if len(named) < len(listed) and "" not in named:
+            raise InputError("subjects must have different names")
+    if not named or not all(isinstance(subject, Subject) for subject in named.values()):
+        raise InputError("subjects must be one or more Subjects, as contextmem.load returns")
+    return named

@@ -6,13 +6,12 @@ from contextmem.core.statistics import bootstrap_mean, correlation
 from contextmem.plotting.figure import Figure
 from contextmem.plotting.palette import MODEL, NEUTRAL, SECOND, THIRD, faded
 from contextmem.plotting.traces import band, dots, heatmap, line, step_axis, whiskers
-from contextmem.spatial.analysis.landscape import MEASURES, Landscape
+from contextmem.spatial.analysis.landscape import GRID_ALPHAS, GRID_RHOS, MEASURES, Landscape
 from contextmem.spatial.analysis.replication import Replication, centred_within_horizon
-from contextmem.spatial.model.settings import ALPHA_STEPS, RHO_STEPS
 
 SERIES = (THIRD, SECOND, MODEL)
-ALPHA_AXIS = step_axis("Concentration α", ALPHA_STEPS)
-RHO_AXIS = step_axis("Stickiness ρ", RHO_STEPS)
+ALPHA_AXIS = step_axis("Concentration α", GRID_ALPHAS)
+RHO_AXIS = step_axis("Stickiness ρ", GRID_RHOS)
 
 
 def fit_across_settings(replication: Replication) -> Figure:
@@ -68,9 +67,9 @@ def prediction_distances(replication: Replication) -> Figure:
 
 
 def setting_marker(alpha: float, rho: float) -> np.ndarray:
-    """Where a setting lies on axes of slider steps."""
-    across = np.interp(np.log(alpha), np.log(ALPHA_STEPS), range(len(ALPHA_STEPS)))
-    return np.array([[across, np.interp(rho, RHO_STEPS, range(len(RHO_STEPS)))]])
+    """Where a setting lies on the grid's axes."""
+    across = np.interp(np.log(alpha), np.log(GRID_ALPHAS), range(len(GRID_ALPHAS)))
+    return np.array([[across, np.interp(rho, GRID_RHOS, range(len(GRID_RHOS)))]])
 
 
 def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rho: float) -> Figure:
@@ -106,7 +105,7 @@ def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rh
         f"{value:.{digits}f}<br><span style='font-size:11px'>±{noise:.{max(digits, 1)}f}</span>"
         for value, noise in zip(mean.flat, sd.flat, strict=True)
     ]
-    settings = [f"Load α {ALPHA_STEPS[column]:g}, ρ {RHO_STEPS[row]:g}" for column, row in cells]
+    settings = [f"Load α {GRID_ALPHAS[column]:g}, ρ {GRID_RHOS[row]:g}" for column, row in cells]
     targets = dots(cells.astype(float), "rgba(0,0,0,0)", symbol="square", size=38)
     words = {
         "mode": "markers+text",
@@ -116,7 +115,7 @@ def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rh
     }
     figure.add(targets | words | {"hoverinfo": "text", "unselected": {"marker": {"opacity": 1}}})
     fixed = {"fixedrange": True}
-    x_axis = ALPHA_AXIS | fixed | {"range": [-0.55, len(ALPHA_STEPS) - 0.45]}
-    figure.axes(0, x_axis, RHO_AXIS | fixed | {"range": [-0.55, len(RHO_STEPS) - 0.45]})
+    x_axis = ALPHA_AXIS | fixed | {"range": [-0.55, len(GRID_ALPHAS) - 0.45]}
+    figure.axes(0, x_axis, RHO_AXIS | fixed | {"range": [-0.55, len(GRID_RHOS) - 0.45]})
     figure.layout["hoverdistance"] = 40
     return figure

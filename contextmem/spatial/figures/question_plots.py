@@ -7,17 +7,17 @@ import numpy as np
 from contextmem.core.statistics import t_mean
 from contextmem.plotting.figure import Figure, Part
 from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, SECOND, faded
-from contextmem.plotting.traces import dots, forest, heatmap, line, whiskers
-from contextmem.spatial.analysis.learned_settings import Learned
+from contextmem.plotting.traces import dots, forest, heatmap, line, step_axis, whiskers
+from contextmem.spatial.analysis.learned_settings import PRIOR_ALPHAS, PRIOR_RHOS, Learned
 from contextmem.spatial.analysis.rival_recovery import TRUTHS, Recovery
 from contextmem.spatial.analysis.rival_scoring import Standing
 from contextmem.spatial.analysis.rivals import PAPERS_MODEL, RIVALS
-from contextmem.spatial.figures.group_plots import ALPHA_AXIS, RHO_AXIS
 
 
 def learning(learned: Learned, who: str) -> Figure:
     figure = Figure(400, [f"Belief about {symbol}, for {who}" for symbol in "αρ"], gap=0.09)
-    for panel, axis in enumerate((ALPHA_AXIS, RHO_AXIS)):
+    axes = step_axis("Concentration α", PRIOR_ALPHAS), step_axis("Stickiness ρ", PRIOR_RHOS)
+    for panel, axis in enumerate(axes):
         marginal = learned.over_time.sum(axis=1 + panel).T
         scale = "Posterior probability" if panel else None
         figure.add(heatmap(marginal, MODEL, scale, x=learned.trials, zmin=0, zmax=1), panel=panel)

@@ -38,15 +38,18 @@ def chen_liu(
     held: Records,
     spare: Records,
     rng: np.random.Generator,
-) -> None:
+    done: int,
+    until: int,
+) -> tuple[Records, Records]:
+    """Go on from `done` trials to `until`. Returns `held` and `spare`, which may have swapped."""
     n_particles = len(held)
     weights = np.empty(n_particles)
     ancestors = np.empty(n_particles, np.int64)
     moves = np.empty(len(dots) + 2)
     for index in range(n_particles):
-        weights[index] = 1 / n_particles
+        weights[index] = history.particles[done, index].weight if done else 1 / n_particles
 
-    for trial in range(1, len(dots) + 1):
+    for trial in range(done + 1, until + 1):
         dot = dots[trial - 1]
         parents = history.particles[trial - 1]
 
@@ -68,3 +71,4 @@ def chen_liu(
             weights[index] *= predicted
 
         finish_trial(history, trial, weights, normalise(weights))
+    return held, spare

@@ -63,7 +63,7 @@ def choose_survivors(candidates: Floats, threshold: float, offset: float, surviv
         to_next -= 0.0 if survives else candidates[index]
         if to_next < 0:
             survives = True
-            to_next = to_next + threshold
+            to_next += threshold
         if survives and kept < len(survivors):
             survivors[kept] = index
             kept += 1
@@ -78,9 +78,11 @@ def fearnhead(
     held: Records,
     spare: Records,
     rng: np.random.Generator,
-) -> None:
+    done: int,
+    until: int,
+) -> tuple[Records, Records]:
+    """Go on from `done` trials to `until`. Returns `held` and `spare`, which may have swapped."""
     n_particles = len(held)
-    alive = 1
     weights = np.empty(n_particles)
     sticking = np.empty(n_particles)
     survivors = np.empty(n_particles, np.int64)
@@ -88,8 +90,11 @@ def fearnhead(
     candidates = np.empty(n_particles * (len(dots) + 2))
     starts = np.zeros(n_particles + 1, np.int64)
     history.particles[0, 0].weight = 1.0
+    alive = n_particles
+    while history.particles[done, alive - 1].weight == 0:
+        alive -= 1
 
-    for trial in range(1, len(dots) + 1):
+    for trial in range(done + 1, until + 1):
         dot = dots[trial - 1]
         parents = history.particles[trial - 1]
 
@@ -132,3 +137,4 @@ def fearnhead(
 
         normalise(weights[:alive])
         finish_trial(history, trial, weights[:alive], evidence)
+    return held, spare

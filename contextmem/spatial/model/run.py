@@ -7,16 +7,19 @@ from numpy.typing import ArrayLike
 
 from contextmem.core import checks
 from contextmem.core.arrays import Floats, Ints, Records
+from contextmem.core.errors import InputError
 from contextmem.core.seeds import Seed, generator
+from contextmem.core.turns import checkpoint, in_pieces
 from contextmem.spatial.model import readouts
 from contextmem.spatial.model.chen_liu import chen_liu
 from contextmem.spatial.model.fearnhead import fearnhead
 from contextmem.spatial.model.particles import History, new_history, new_holdings
-from contextmem.spatial.model.settings import PAPER, check_size
+from contextmem.spatial.model.settings import PAPER, check_size, check_work
 from contextmem.spatial.model.transitions import Grill
 from contextmem.tables.limits import MAX_TRIALS
 
 FILTERS = {"chen-liu": chen_liu, "fearnhead": fearnhead}
+FIRST_PIECE = 20_000  # Trials x particles. Later pieces are sized by the clock.
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +81,7 @@ class Run:
         return np.minimum(np.bincount(pool["trial"], pool["weight"] * changed)[1:], 1.0)
 
     def belief(self, trial: int | None) -> readouts.Belief:
+        checkpoint()
         return readouts.belief_at(self.history, self._trial(trial), self.grill.alpha)
 
     def forecast(self, trial: int | None, horizon: int) -> Floats:
@@ -115,27 +119,30 @@ def run_filter(
         checks.number("alpha", alpha, 1e-12, 1e12), checks.number("rho", rho, 0, 1, below=True)
     )
     if not isinstance(method, str) or method not in FILTERS:
-        raise ValueError(f"method must be {' or '.join(map(repr, FILTERS))}, not {method!r}")
+        raise InputError(f"method must be {' or '.join(map(repr, FILTERS))}, not {method!r}")
     size = len(points), check_size(len(points), n_particles)
     history = new_history(*size)
-    FILTERS[method](
-        points, grill, history, new_holdings(*size), new_holdings(*size), generator(seed)
-    )
+    holdings = new_holdings(*size), new_holdings(*size)
+    rng = generator(seed)
+    for done, until in in_pieces(len(points), FIRST_PIECE // n_particles):
+        holdings = FILTERS[method](points, grill, history, *holdings, rng, done, until)
+        # The first particle's count is typical, and unlike the mean it costs nothing to read.
+        check_work(*size, history.particles["n_contexts"][done + 1 : until + 1, 0].max())
     return Run(points, grill, history._replace(pool=history.pool[: history.pool_end[-1]]))
 
 
 def _checked_dots(dots: ArrayLike) -> Floats:
     points = checks.floats("dots", dots)
     if points.ndim != 2 or points.shape[1] != 2 or not 1 <= len(points) <= MAX_TRIALS:
-        raise ValueError(
+        raise InputError(
             f"dots must have shape (trials, 2) with 1 to {MAX_TRIALS:,} trials, not {points.shape}"
         )
     radii = np.hypot(points[:, 0], points[:, 1])
     if not (radii < 1e7).all():
         trial = int(np.argmin(radii < 1e7))
-        raise ValueError(f"dots has NaN or a huge value on trial {trial + 1}: {points[trial]}")
+        raise InputError(f"dots has NaN or a huge value on trial {trial + 1}: {points[trial]}")
     if len(points) > 2 and (radii > 3).mean() > 0.5:
-        raise ValueError(
+        raise InputError(
             "dots must lie in a circle of radius 1, but most are far outside it: subtract the "
             "centre and divide by the radius, or give centre= and radius= to contextmem.load"
         )

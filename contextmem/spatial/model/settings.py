@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from contextmem.core import checks
+from contextmem.core.errors import InputError
 
 MAX_TRIALS_X_PARTICLES = 4_000_000  # Keeps the worst run under 1 GB.
+# Every particle weighs every one of its contexts on every trial, so this bounds a run's time.
+MAX_TRIALS_X_PARTICLES_X_CONTEXTS = 2_000_000_000
 
-ALPHA_STEPS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
-RHO_STEPS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 HORIZONS = (1, 5, 10)
 
 
@@ -35,3 +36,17 @@ PAPER = Settings()
 def check_size(n_trials: int, n_particles: int) -> int:
     most = MAX_TRIALS_X_PARTICLES // n_trials
     return checks.whole(f"n_particles (for {n_trials:,} trials)", n_particles, 1, most)
+
+
+def check_work(n_trials: int, n_particles: int, n_contexts: int) -> None:
+    most = MAX_TRIALS_X_PARTICLES_X_CONTEXTS // (n_trials * n_particles)
+    if n_contexts > most:
+        raise InputError(
+            f"this run opened more than {most:,} contexts, the limit for {n_trials:,} trials and "
+            f"{n_particles:,} particles: lower n_particles or alpha"
+        )
+
+
+def is_large(n_trials: int, n_particles: int) -> bool:
+    """Whether a run needs over about 10 MB, so that not many should be held at once."""
+    return n_trials * n_particles > 200_000

@@ -1,15 +1,18 @@
 """The two views of the Compare page."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from contextmem.core.errors import InputError
 from contextmem.spatial.analysis import landscape
+from contextmem.spatial.analysis.landscape import GRID_ALPHAS, GRID_RHOS
 from contextmem.spatial.data.subject import describe, what_is_missing
 from contextmem.spatial.figures.group_plots import landscape_map
-from contextmem.spatial.model.settings import ALPHA_STEPS, PAPER, RHO_STEPS
+from contextmem.spatial.model.settings import PAPER
 from contextmem.spatial.ui import player, subjects
 from contextmem.spatial.ui.dot_controls import ALPHA, DOTS, RHO
 from contextmem.spatial.ui.exports import offer_animation
@@ -44,12 +47,12 @@ def show_landscape(top_row: DeltaGenerator) -> None:
     group = subjects.group_of(subject) if scope == "all" else [subject]
     settings = DOTS.value_for(max(group, key=lambda member: len(member.studied)))
     if sum(len(member.studied) for member in group) * settings.n_particles > MAX_LANDSCAPE_WORK:
-        raise ValueError(
+        raise InputError(
             "This landscape is too large for the app. Use fewer particles, or contextmem sweep."
         )
 
     swept = landscape.settings_for(measure, settings)
-    table = compute("Mapping the landscape", landscape.landscape_sweep, group, swept)
+    table = compute(partial(landscape.landscape_sweep, group, swept), "Mapping the landscape")
     found = landscape.landscape(table, measure)
     if np.isfinite(found.mean).all():
         who = describe(group) if scope == "all" else subject.label
@@ -65,8 +68,8 @@ def show_landscape(top_row: DeltaGenerator) -> None:
 
 def _load_clicked_cell() -> None:
     for point in st.session_state["landscape"].selection.points[-1:]:
-        ALPHA.set(ALPHA_STEPS[round(point["x"])])
-        RHO.set(RHO_STEPS[round(point["y"])])
+        ALPHA.set(GRID_ALPHAS[round(point["x"])])
+        RHO.set(GRID_RHOS[round(point["y"])])
 
 
 def show_pair(top_row: DeltaGenerator) -> None:

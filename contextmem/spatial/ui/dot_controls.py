@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.model.settings import ALPHA_STEPS, PAPER, RHO_STEPS, Settings
+from contextmem.spatial.model.settings import PAPER, Settings
 from contextmem.ui import link
 from contextmem.ui.controls import SEED, Choice, Count, Slider
 from contextmem.ui.viewport import controls_area
@@ -18,14 +18,14 @@ ALPHA = Slider(
     "Concentration α",
     PAPER.alpha,
     "How readily the model opens a new context. Low lumps dots together; high splits them.",
-    ALPHA_STEPS,
+    (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0),
 )
 RHO = Slider(
     "rho",
     "Stickiness ρ",
     PAPER.rho,
     "The prior chance that the next dot simply stays in the current context.",
-    RHO_STEPS,
+    (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99),
 )
 SIGMA_X = Slider(
     "sigma_x",

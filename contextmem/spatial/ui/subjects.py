@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from contextmem.core.errors import InputError
 from contextmem.core.paths import SAMPLE_DATA
 from contextmem.spatial.data import published
 from contextmem.spatial.data.defaults import DATA_VARIABLE, named_layout
@@ -31,7 +32,7 @@ def _served(path: str | None, fetched: tuple[Path, ...]) -> tuple[dict[str, Subj
             loaded = read_paths(
                 source, named_layout() if source == path else None
             ).subjects.values()
-        except ValueError as error:
+        except InputError as error:
             trouble = f"{DATA_VARIABLE} could not be loaded: {error}"
             continue
         origins = {subject.origin for subject in subjects.values()} - {"own"}
@@ -67,7 +68,7 @@ def add(subjects: Iterable[Subject]) -> list[Subject]:
     added = _add_to(available(), subjects)
     kept = [*own().values(), *added]
     if len(kept) > MAX_SUBJECTS or sum(len(subject.studied) for subject in kept) > MAX_OWN_TRIALS:
-        raise ValueError(
+        raise InputError(
             f"The app holds at most {MAX_SUBJECTS} subjects and {MAX_OWN_TRIALS:,} trials for "
             "one visitor. Remove some, or use the command line."
         )
@@ -114,7 +115,7 @@ def offer_real_data(always: bool = False) -> None:
             try:
                 with st.spinner("Downloading"):
                     published.fetch()
-            except ValueError as error:
+            except InputError as error:
                 refuse(error)
                 return
             del st.session_state["served"]

@@ -17,7 +17,7 @@ from contextmem.spatial.ui.dot_controls import LEARN
 from contextmem.spatial.ui.sandbox import sandbox
 from contextmem.ui import viewport
 from contextmem.ui.charts import chart
-from contextmem.ui.computing import compute_one
+from contextmem.ui.computing import compute
 from contextmem.ui.controls import Choice, Slider
 from contextmem.ui.viewport import controls_area
 
@@ -49,12 +49,12 @@ def _settings(*sliders: Slider) -> Settings:
 
 
 def _run(settings: Settings) -> Run:
-    return compute_one(partial(lessons.lesson_run, settings))
+    return compute(partial(lessons.lesson_run, settings))
 
 
 def _task() -> None:
     sigma_x = _settings(LEARN.sigma_x).sigma_x
-    chart(compute_one(partial(lesson_plots.leaning, sigma_x)), "leaning")
+    chart(compute(partial(lesson_plots.leaning, sigma_x)), "leaning")
     st.caption(f"At σx {sigma_x:g}, recall moves **{lessons.lean(sigma_x).share:.0%}** of the way.")
 
 
@@ -62,7 +62,7 @@ def _prior() -> None:
     _settings(LEARN.alpha, LEARN.rho)
     with controls_area():
         LEARN.seed.show()
-    draws = compute_one(partial(lessons.prior_draws, LEARN.value))
+    draws = compute(partial(lessons.prior_draws, LEARN.value))
     chart(lesson_plots.prior_strips(draws), "prior")
     st.caption(
         "Run length: **{:.1f}** expected, {:.1f} in these strips. ".format(*draws.run_length)
@@ -120,7 +120,7 @@ def _similarity() -> None:
 
 def _clouds() -> None:
     run = _run(_settings(LEARN.alpha, LEARN.rho))
-    chart(compute_one(partial(lesson_plots.blending, run)), "clouds")
+    chart(compute(partial(lesson_plots.blending, run)), "clouds")
 
 
 STEPS = {

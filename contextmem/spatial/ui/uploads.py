@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
+from contextmem.core.errors import InputError
 from contextmem.spatial.data.circle import Circle
 from contextmem.spatial.data.dots_from_table import NeedsColumns
 from contextmem.spatial.data.layouts import (
@@ -21,7 +22,7 @@ from contextmem.spatial.data.layouts import (
 from contextmem.spatial.data.loading import Loaded, NeedsCircle, read_files
 from contextmem.tables.file_cells import File
 from contextmem.tables.table import read_tables
-from contextmem.ui.computing import compute_one
+from contextmem.ui.computing import compute
 from contextmem.ui.uploading import READING, choose_column
 
 MAX_UPLOAD_BYTES = 60 * 2**20
@@ -49,16 +50,16 @@ def read_upload(files: list[File], key: str) -> tuple[Loaded, bool]:
     """The subjects in `files`, and whether the visitor had to be asked how to read them."""
     size = sum(len(file.content) for file in files)
     if size > MAX_UPLOAD_BYTES:
-        raise ValueError(f"Add at most {MAX_UPLOAD_BYTES // 2**20} MB of files at a time.")
-    survey = compute_one(partial(_survey, files), size, READING)
+        raise InputError(f"Add at most {MAX_UPLOAD_BYTES // 2**20} MB of files at a time.")
+    survey = compute(partial(_survey, files), READING)
     if survey.ready:
         return survey.ready, False
 
     st.caption("Check which column is which. Nothing is used until you confirm.")
     layout = _ask_for_columns(survey, key)
-    circle = compute_one(partial(_proposed_circle, files, layout), size, READING)
+    circle = compute(partial(_proposed_circle, files, layout), READING)
     layout = _ask_for_circle(layout, circle, f"{key}{circle}")
-    return compute_one(partial(read_files, files, layout), size, READING), True
+    return compute(partial(read_files, files, layout), READING), True
 
 
 def _survey(files: list[File]) -> Survey:
@@ -96,7 +97,7 @@ def _ask_for_columns(survey: Survey, key: str) -> Layout:
                     ROLE_LABELS[role], survey.columns, survey.suggested.get(role), role + key
                 )
     if not (columns[axes[0]] and columns[axes[1]]):
-        raise ValueError(
+        raise InputError(
             f"Choose the columns for {ROLE_LABELS[axes[0]]} and {ROLE_LABELS[axes[1]]}."
         )
     return Layout(columns, angles=angles)
