@@ -3,6 +3,7 @@
 import streamlit as st
 
 from contextmem.ui import shell
+from contextmem.ui.routes import routes
 
 # No Material icons here: Streamlit would fetch the current page's from Google, as a favicon.
 PAGES = {
@@ -24,5 +25,13 @@ def main() -> None:
     shell.show(st.navigation(sections, position="top"))
 
 
+def warm_up() -> None:
+    from contextmem.spatial.ui import player  # Slow to import, so not before the server listens.
+
+    player.warm_up()
+
+
 # With a function as the entry, a cold link to any page still goes through the navigation.
-app = st.App(main, lifespan=shell.warm_up)
+app = st.App(
+    main, lifespan=shell.starting_with(warm_up), routes=routes(), on_script_error=shell.apologise
+)

@@ -24,7 +24,11 @@ record = st.session_state.get("game_record")
 seed = st.session_state.setdefault("game_seed", secrets.randbits(32))
 setup = {"format": game.FORMAT, "board": game.BOARD, "plans": game.plans(seed)}
 mount(
-    "game", "game", setup | {"received": record and record.get("id")}, on_record_change=take_record
+    "game/game.js",
+    ["game/game.css"],
+    "game",
+    setup | {"received": record and record.get("id")},
+    on_record_change=take_record,
 )
 
 if record:

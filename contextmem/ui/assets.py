@@ -1,27 +1,45 @@
-"""The files in web/."""
+"""The browser code in web/: ES modules, which the app serves as they are."""
 
+import base64
+import hashlib
+import posixpath
 import re
 from functools import cache
 from pathlib import Path
 
 WEB = Path(__file__).parent / "web"
-IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+?)";\n', re.MULTILINE)
+RELATIVE_IMPORT = re.compile(r'(?<= from ")\.[^"]+')
 
 
 @cache
-def read_asset(name: str) -> str:
-    return (WEB / name).read_text(encoding="utf-8")
+def read_asset(*names: str) -> str:
+    return "".join((WEB / name).read_text(encoding="utf-8") for name in names)
 
 
 @cache
-def script(entry: str) -> str:
-    """A module joined with all it imports: a component and an exported page each take one text."""
-    joined: dict[str, str] = {}
+def served_folder() -> str:
+    """Named for its content, so that a browser never mixes one release's modules with another's."""
+    content = b"".join(path.read_bytes() for path in sorted(WEB.rglob("*.js")))
+    return f"web-{hashlib.sha256(content).hexdigest()[:10]}"
 
-    def include(name: str) -> None:
-        for imported in IMPORT.findall(read_asset(name)):
-            include(imported)
-        joined.setdefault(name, IMPORT.sub("", read_asset(name)))
 
-    include(entry)
-    return "\n".join(joined.values())
+def import_map(entry: str) -> dict[str, str]:
+    """For a page with no server: a module and all that it imports, each as a data: address.
+
+    Such an address has no folder, so each import is written out from the top of web/.
+    """
+    names = [entry]
+    addresses = {}
+    for name in names:
+
+        def from_the_top(found: re.Match[str], folder: str = posixpath.dirname(name)) -> str:
+            imported = posixpath.normpath(posixpath.join(folder, found[0]))
+            if imported not in names:
+                names.append(imported)
+            return imported
+
+        source = RELATIVE_IMPORT.sub(from_the_top, read_asset(name))
+        addresses[name] = (
+            f"data:text/javascript;base64,{base64.b64encode(source.encode()).decode()}"
+        )
+    return addresses

@@ -1,18 +1,26 @@
 """Mounting the parts that run in the browser."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
 
-from contextmem.ui.assets import read_asset, script
+from contextmem.ui.assets import read_asset, served_folder
+
+# Streamlit runs this from a blob, which has no address to import relative to. Every page is one
+# step below the app's own address, even behind a proxy, so the page's address serves instead.
+LOADER = """
+const module = await import(new URL("{address}", location.href));
+export default module.default;
+"""
 
 
-def mount(name: str, key: str, data: object, **callbacks: Any) -> Any:
-    """Show web/NAME.js. Registering the same definition again costs next to nothing."""
+def mount(module: str, styles: Sequence[str], key: str, data: object, **callbacks: Any) -> Any:
+    """Show a module of web/. Registering the same definition again costs next to nothing."""
     component = st.components.v2.component(
-        f"contextmem_{name}",
-        js=script(f"{name}.js"),
-        css=read_asset(f"{name}.css"),
+        f"contextmem_{module.removesuffix('.js').replace('/', '_')}",
+        js=LOADER.format(address=f"{served_folder()}/{module}"),
+        css=read_asset(*styles) or None,
         isolate_styles=False,
     )
     return component(key=key, data=data, **callbacks)

@@ -10,7 +10,13 @@ def watch() -> None:
     def remember() -> None:
         st.session_state["screen_kind"] = st.session_state["screen"]["screen"]["kind"]
 
-    mount("screen", "screen", {"known": kind()}, on_screen_change=remember)
+    mount(
+        "shell/viewport.js",
+        ["shell/viewport.css"],
+        "screen",
+        {"known": kind()},
+        on_screen_change=remember,
+    )
 
 
 def kind() -> str:

@@ -1,13 +1,11 @@
 """Everything the player draws, worked out for every frame and packed for the browser."""
 
-import json
-import zlib
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from contextmem.plotting import palette
+from contextmem.plotting.packing import pack
 from contextmem.spatial.analysis.frames import (
     CLOUD_SIZE,
     LEVELS,
@@ -100,30 +98,5 @@ def _as_changes(triangles: NDArray[np.int8], count: int) -> dict[str, NDArray[An
 
 
 def _pack(layout: str, scenes: list[Scene], **extra: Any) -> bytes:
-    """Deflated: the length of a JSON header, the header, and the arrays that it points into."""
-    parts: list[Any] = []
-    size = 0
-
-    def pointer(array: NDArray[Any]) -> dict[str, Any]:
-        nonlocal size
-        array = np.ascontiguousarray(array, np.float32 if array.dtype == np.float64 else None)
-        start = size
-        padding = bytes(-array.nbytes % 4)
-        parts.extend([array.ravel().data, padding])
-        size += array.nbytes + len(padding)
-        return {"dtype": array.dtype.name, "start": start, "length": array.size}
-
-    colours = {
-        "model": palette.MODEL,
-        "people": palette.PEOPLE,
-        "second": palette.SECOND,
-        "neutral": palette.NEUTRAL,
-        "contexts": palette.CONTEXTS,
-    }
     scales = {"levels": LEVELS, "cloudSize": CLOUD_SIZE, "cloudUnit": CLOUD_UNIT}
-    content = {"layout": layout, "scenes": scenes, "palette": colours, **scales, **extra}
-    header = json.dumps(content, default=pointer).encode()
-    header += b" " * (-len(header) % 4)
-    packer = zlib.compressobj(level=1)
-    parts = [len(header).to_bytes(4, "little"), header, *parts]
-    return b"".join([*map(packer.compress, parts), packer.flush()])
+    return pack(layout=layout, trials=scenes[0]["trials"], scenes=scenes, **scales, **extra)

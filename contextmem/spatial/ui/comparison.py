@@ -15,11 +15,11 @@ from contextmem.spatial.figures.group_plots import landscape_map
 from contextmem.spatial.model.settings import PAPER
 from contextmem.spatial.ui import player, subjects
 from contextmem.spatial.ui.dot_controls import ALPHA, DOTS, RHO
-from contextmem.spatial.ui.exports import offer_animation
 from contextmem.spatial.ui.presets import PRESETS
 from contextmem.ui import charts
 from contextmem.ui.computing import compute
 from contextmem.ui.controls import Choice
+from contextmem.ui.player import offer_animation
 from contextmem.ui.text import note
 from contextmem.ui.viewport import controls_area
 
@@ -86,7 +86,7 @@ def show_pair(top_row: DeltaGenerator) -> None:
             DOTS_B.show()
     packed = player.play_pair((a, DOTS.value_for(a)), (b, DOTS_B.value_for(b)))
     with controls_area():
-        offer_animation(packed, "A against B")
+        offer_animation(player.DRAWING, packed, "A against B")
         if len(a.studied) != len(b.studied):
             st.caption("The subjects differ in length, so both stop where the shorter does.")
 

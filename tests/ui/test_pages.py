@@ -4,7 +4,7 @@ import pytest
 from contextmem.spatial.data.subject import dots_only, first_trials
 from contextmem.spatial.ui.tour import STEPS
 from tests.conftest import ROOT
-from tests.pages import open_page, texts
+from tests.ui.pages import open_page, texts
 
 PIXELS = b"who,TargetX,TargetY\n" + b"a,400,300\na,600,300\na,200,300\na,400,100\na,400,500\n"
 

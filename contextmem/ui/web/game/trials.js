@@ -1,4 +1,4 @@
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const BLANK_MS = 400;
 const DOT_MS = 1000;

@@ -12,7 +12,7 @@ from contextmem import coin
 from contextmem.coin.data.paradigms import PARADIGMS
 from contextmem.coin.model.draws import count_tables, unit_normal
 from contextmem.core.compiled import kernel
-from tests import coin_by_the_book
+from tests.coin import by_the_book
 
 C = np.nan
 RECOVERY = np.repeat([0, 1, -1, C], [50, 125, 15, 150])
@@ -73,10 +73,7 @@ def test_agrees_with_a_plain_implementation_far_from_the_defaults(parameters):
     cues = [0] * 8 + [1, 1, 0] * 8 + [2] * 10 + [1, 0] * 5
     rng = np.random.default_rng(0)
     plain = np.array(
-        [
-            coin_by_the_book.motor_output(schedule, cues, [45], parameters, 40, rng)
-            for _ in range(80)
-        ]
+        [by_the_book.motor_output(schedule, cues, [45], parameters, 40, rng) for _ in range(80)]
     )
     runs = coin.simulate(schedule, cues, parameters, 600, 40, stationary_trials=[45]).motor_output
     assert rms_z(runs, plain.mean(axis=0), plain.std(axis=0), len(plain)) < 1.5

@@ -14,7 +14,7 @@ from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.ui.dot_controls import LEARN, SIGMA_X
 from contextmem.spatial.ui.presets import PRESETS
 from contextmem.spatial.ui.tour import PARTICLES, STEPS, TRIAL
-from tests.enumeration import members, predictive
+from tests.spatial.enumeration import members, predictive
 
 START = Settings._make(control.default for control in LEARN)
 

@@ -1,4 +1,4 @@
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 
 const MARGIN = 16;
 const VIDEO_TYPES = ["video/mp4;codecs=avc1", "video/webm", "video/mp4"];

@@ -1,4 +1,4 @@
-import { blockRuns, trialTicks } from "./pen.js";
+import { blockRuns, trialTicks } from "../player/pen.js";
 
 const INSET = 8; // Half the scrubber's thumb, so that the two line up.
 

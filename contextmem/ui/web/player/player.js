@@ -1,21 +1,20 @@
-import { element, setText } from "./dom.js";
+import { element, setText } from "../dom.js";
 import { unpack } from "./payload.js";
 import { Pen } from "./pen.js";
 import { Playhead } from "./playhead.js";
-import { Stage } from "./stage.js";
 
 /** Draws whatever frame the playhead is on. All the numbers come from Python. */
 class Player {
   root = element("div", { class: "cm-player", tabindex: 0, "aria-label": "Player" });
   tooltip = element("div", { class: "cm-control cm-tooltip", hidden: "" });
   playhead = new Playhead(() => this.drawSoon());
-  choices = { matrix: "similarity", colour: "context" };
   panels = [];
   refreshers = [];
   loads = 0;
-  clicks = { since: Date.now(), points: [] };
 
-  constructor() {
+  constructor(drawing) {
+    this.drawing = drawing;
+    this.choices = { ...drawing.choices };
     new ResizeObserver(() => this.drawSoon()).observe(this.root);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.drawSoon());
     const onKey = (event) => {
@@ -38,13 +37,14 @@ class Player {
     const load = ++this.loads;
     const show = await unpack(bytes);
     if (load !== this.loads) return;
+    this.drawing.prepare(show);
     this.show = show;
     if (!this.panels.length) {
       this.root.classList.add(`cm-${show.layout}`);
-      new Stage(this);
+      new this.drawing.Stage(this);
       this.root.append(this.tooltip);
     }
-    this.playhead.load(show.scenes[0].trials);
+    this.playhead.load(show.trials);
     this.draw();
     this.root.dataset.settings = show.scenes
       .map((scene) => `${scene.name}: ${scene.settings}`)
@@ -71,14 +71,6 @@ class Player {
       Object.assign(this.tooltip.style, { left: `${x}px`, top: `${event.clientY - top + 16}px` });
     }
     this.drawSoon();
-  }
-
-  /** Every click so far is sent each time, so that none is lost when reruns overlap. */
-  addDot(point) {
-    if (Math.hypot(...point) > 1) return;
-    this.clicks.points.push(point);
-    this.playhead.step(Infinity);
-    this.send("clicks", structuredClone(this.clicks));
   }
 
   drawSoon() {
@@ -120,11 +112,13 @@ class Player {
   }
 }
 
-/** Streamlit calls this again on every change of data or theme, so the player lives outside it. */
-export default function render({ parentElement, data, setStateValue }) {
-  parentElement.player ??= new Player();
-  const { player } = parentElement;
-  if (!player.root.isConnected) parentElement.append(player.root);
-  player.send = setStateValue;
-  player.load(data);
+/** A Streamlit component that plays `drawing`. It is called again on every change of data. */
+export function playerOf(drawing) {
+  return ({ parentElement, data, setStateValue }) => {
+    parentElement.player ??= new Player(drawing);
+    const { player } = parentElement;
+    if (!player.root.isConnected) parentElement.append(player.root);
+    player.send = setStateValue;
+    player.load(data);
+  };
 }

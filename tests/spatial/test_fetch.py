@@ -8,7 +8,7 @@ import pytest
 import contextmem as cm
 from contextmem.spatial.data import published
 from contextmem.spatial.data.defaults import default_source
-from tests.pages import open_page, texts
+from tests.ui.pages import open_page, texts
 
 
 @pytest.fixture

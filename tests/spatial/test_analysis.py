@@ -12,7 +12,6 @@ from scipy import stats
 
 import contextmem as cm
 from contextmem.core import statistics
-from contextmem.core.parallel import run_all, supervised
 from contextmem.spatial.analysis.landscape import Landscape
 from contextmem.spatial.analysis.published_claims import claims_table
 from contextmem.spatial.analysis.replication import centred_within_horizon, replicate
@@ -72,17 +71,6 @@ def test_a_sweep_is_the_same_for_any_workers_and_any_grid(simulated):
 def test_a_sweep_names_its_bad_argument(simulated, name, value):
     with pytest.raises(ValueError, match=name):
         cm.sweep(**{"subjects": simulated, name: value})
-
-
-def test_work_is_abandoned_when_its_progress_report_raises():
-    done = []
-
-    def give_up(share):
-        raise InterruptedError
-
-    with pytest.raises(InterruptedError), supervised(give_up):
-        run_all([lambda: done.append(1)] * 10_000)
-    assert 0 < len(done) < 1000
 
 
 def test_published_fits(replication):

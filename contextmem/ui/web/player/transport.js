@@ -1,4 +1,4 @@
-import { element, setText } from "./dom.js";
+import { element, setText } from "../dom.js";
 import { savePicture, saveVideo } from "./snapshot.js";
 
 const SPEEDS = [2, 5, 15, 60];

@@ -1,4 +1,4 @@
-import { blockRuns, trialTicks } from "./pen.js";
+import { blockRuns, trialTicks } from "../player/pen.js";
 
 /** What a matrix panel shows: a value for each pair of trials, and its colour scale. */
 export function matrixOf(kind, scene, { show, frame }) {

@@ -9,7 +9,7 @@ from contextmem.spatial.analysis.frames import current_ellipses, run_frames
 from contextmem.spatial.data.subject import dots_only
 from contextmem.spatial.figures import scenes
 from contextmem.spatial.model.settings import PAPER
-from tests.enumeration import posterior
+from tests.spatial.enumeration import posterior
 
 
 def triangle(frames, frame):

@@ -14,6 +14,7 @@ from contextmem.coin.data.schedules import (
     phases_as_text,
     phases_from_text,
 )
+from contextmem.coin.model.two_rate import two_rate
 
 
 def run(name, n_runs=20):
@@ -101,7 +102,7 @@ def test_a_memory_task_brings_the_first_memory_back():
 
 def test_the_two_rate_model_settles_where_its_equations_say():
     gain = 0.21 / (1 - 0.59) + 0.02 / (1 - 0.992)
-    assert outcomes.two_rate(np.ones(2000))[-1] == pytest.approx(gain / (1 + gain))
+    assert two_rate(np.ones(2000))[-1] == pytest.approx(gain / (1 + gain))
 
 
 @given(

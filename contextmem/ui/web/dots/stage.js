@@ -1,8 +1,9 @@
+import { element } from "../dom.js";
+import { Stage } from "../player/stage.js";
+import { buildTransport } from "../player/transport.js";
 import { drawArena, drawCloseUp, drawCloud } from "./arena.js";
-import { element, setText } from "./dom.js";
 import { drawMatrix, matrixOf } from "./matrix.js";
 import { drawTimeline } from "./timeline.js";
-import { buildTransport } from "./transport.js";
 
 const FIGURES = [
   ["contexts", "contexts found", 1, "The number of contexts so far, averaged over particles."],
@@ -21,10 +22,10 @@ const FIGURES = [
 ];
 const RAISED = { 1: "¹", 5: "⁵", 10: "¹⁰" };
 
-/** Builds a player's panels and words. Where each one goes is up to player.css. */
-export class Stage {
+/** Builds a player's panels and words. Where each one goes is up to dots.css. */
+export class DotStage extends Stage {
   constructor(player) {
-    this.player = player;
+    super(player);
     const { layout } = player.show;
     const scenes =
       layout === "pair" ? [0, 1].flatMap((index) => this.half(index)) : this.whole(layout);
@@ -146,13 +147,22 @@ export class Stage {
   }
 
   arena(index) {
-    const click = (point) => this.player.addDot(point);
+    const click = (point) => this.addDot(point);
     const events = this.player.show.layout === "sandbox" ? { click } : {};
     return this.canvas(
       "Arena",
       (pen, view) => drawArena(pen, view.show.scenes[index], view),
       events,
     );
+  }
+
+  /** Every click so far is sent each time, so that none is lost when reruns overlap. */
+  addDot(point) {
+    if (Math.hypot(...point) > 1) return;
+    this.clicks ??= { since: Date.now(), points: [] };
+    this.clicks.points.push(point);
+    this.player.playhead.step(Infinity);
+    this.player.send("clicks", structuredClone(this.clicks));
   }
 
   cloud(index, which) {
@@ -207,56 +217,5 @@ export class Stage {
       element("span", {}, this.key(colour, mark), `${words} `),
     );
     return this.caption(...lines);
-  }
-
-  toggle(choice, options) {
-    const { player } = this;
-    const buttons = Object.entries(options).map(([value, label]) => {
-      const button = element("button", { onclick: () => player.choose(choice, value) }, label);
-      player.refreshers.push(({ choices }) => (button.ariaPressed = choices[choice] === value));
-      return button;
-    });
-    return element("div", { class: "cm-toggle" }, ...buttons);
-  }
-
-  /** A panel. `draw` may return a function that turns a pointer's place into what `events` take. */
-  canvas(label, draw, events = {}) {
-    const panel = { draw, canvas: element("canvas", { role: "img", "aria-label": label }) };
-    for (const [type, handle] of Object.entries(events)) {
-      panel.canvas.addEventListener(type, (event) => {
-        const { left, top } = panel.canvas.getBoundingClientRect();
-        handle(panel.locate(event.clientX - left, event.clientY - top), event);
-      });
-    }
-    this.player.panels.push(panel);
-    return element("div", { class: "cm-panel" }, panel.canvas);
-  }
-
-  live(words) {
-    const node = document.createTextNode("");
-    this.player.refreshers.push((view) => setText(node, words(view)));
-    return node;
-  }
-
-  key(colour, mark) {
-    const span = element("b", { class: "cm-key" }, mark);
-    span.style.color = this.player.show.palette[colour] ?? "inherit";
-    return span;
-  }
-
-  area(name, ...children) {
-    return element(
-      "div",
-      { class: `cm-area cm-${name}`, style: `grid-area: ${name}` },
-      ...children,
-    );
-  }
-
-  title(...words) {
-    return element("div", { class: "cm-title" }, ...words);
-  }
-
-  caption(...words) {
-    return element("div", { class: "cm-caption" }, ...words);
   }
 }

@@ -1,4 +1,4 @@
-import { element } from "./dom.js";
+import { element } from "../dom.js";
 import { Trials } from "./trials.js";
 
 const STORAGE_KEY = "contextmem-game";

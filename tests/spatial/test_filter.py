@@ -10,7 +10,7 @@ import contextmem as cm
 from contextmem.core.resampling import systematic
 from contextmem.spatial.analysis.scores import mean_cosine
 from contextmem.spatial.model.readouts import mixture_density, next_recall_shift
-from tests.enumeration import Exact
+from tests.spatial.enumeration import Exact
 
 # Close enough that the clustering is in real doubt.
 DOTS = np.array([[0.1, 0.1], [0.22, 0.16], [0.4, -0.05], [0.13, 0.2], [0.33, 0.06], [0.0, 0.02]])
