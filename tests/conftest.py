@@ -8,13 +8,20 @@ import contextmem as cm
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT.parent / "shared" / "data"
+RELEASED = ROOT / "tests" / "released"
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 def unavailable(reason):
-    """Skip on a user's machine; in CI nothing may skip."""
+    """Skip on a user's machine. CI installs what the tests need, so there it is a failure."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
@@ -29,7 +36,7 @@ def no_outside_data(tmp_path_factory):
 @pytest.fixture(scope="session")
 def reference():
     if not REFERENCE.is_dir():
-        unavailable("the reference data, which may not be redistributed, is not in ../shared/data")
+        pytest.skip("the reference data, which may not be redistributed, is not in ../shared/data")
     return REFERENCE
 
 

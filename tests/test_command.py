@@ -1,10 +1,15 @@
+import errno
 import io
+import os
+import signal
 import socket
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 
 import contextmem as cm
@@ -93,6 +98,77 @@ def test_output_never_overwrites_the_data_however_that_was_named(command, write,
     assert path.read_text() == "x,y\n0,0\n"
 
 
+def test_output_is_refused_in_the_folder_being_read(command, write, tmp_path):
+    write("x,y\n0,0\n")
+    with pytest.raises(SystemExit, match="come back as more subjects"):
+        command("run", tmp_path, "-o", tmp_path / "results.csv")
+    assert [path.name for path in tmp_path.iterdir()] == ["data.csv"]
+    command("run", tmp_path / "data.csv", "-o", tmp_path / "results.csv")
+    assert len(pd.read_csv(tmp_path / "results.csv")) == 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["sweep", "--rho", 2, "-o"],
+        ["coin", "savings", "--runs", 0, "-o"],
+        ["reproduce", "--seed", -1, "--html"],
+    ],
+)
+def test_the_destination_is_checked_before_any_computing(command, arguments):
+    with pytest.raises(SystemExit, match="cannot write"):
+        command(*arguments, "no/such/folder.csv")
+
+
+def test_a_full_disk_leaves_the_old_file_whole(command, write, tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    old = write("precious")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(SystemExit, match="No space left"):
+        command("run", SAMPLE, "-o", old)
+    assert (old.read_text(), list(tmp_path.iterdir())) == ("precious", [old])
+
+
+def test_a_closed_standard_output_is_one_line(command, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    with pytest.raises(SystemExit, match="standard output is closed"):
+        command("run", SAMPLE)
+
+
+def test_a_bug_is_logged_and_not_blamed_on_the_user(command, monkeypatch, caplog):
+    monkeypatch.setattr(cm.Run, "recall", lambda *_: int("a bug"))
+    with pytest.raises(SystemExit, match="not your mistake"):
+        command("run", SAMPLE)
+    assert "Traceback" in caplog.text
+    assert "a bug" in caplog.text
+
+
+@pytest.mark.slow
+def test_ctrl_c_stops_a_sweep_that_would_take_hours():
+    process = subprocess.Popen(
+        [
+            sys.executable,
+            "-m",
+            "contextmem",
+            "sweep",
+            "--particles=10000",
+            "--repetitions=100000",
+            "--sigma-x=1",
+            SAMPLE,
+        ],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    try:
+        while process.poll() is None and sum(psutil.Process(process.pid).cpu_times()[:2]) < 3:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == 130
+    finally:
+        process.kill()
+
+
 def test_a_port_in_use_is_one_line(command):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SystemExit, match="in use"):
         command("--port", taken.getsockname()[1])
@@ -109,6 +185,7 @@ def test_the_python_lines_reproduce_the_screen(simulated, tmp_path, monkeypatch)
     assert np.array_equal(names["recalled"], run.recall(0.2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "absent"),
     [

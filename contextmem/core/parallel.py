@@ -3,7 +3,7 @@
 import itertools
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import nullcontext
 from dataclasses import replace
 from operator import call
@@ -37,17 +37,15 @@ def run_all(
                         checkpoint()
                         results[number] = jobs[number]()
                     task.report(len(results) / len(jobs))
-        except BaseException as error:  # Ctrl-C too: the other workers must stop.
+        except BaseException as error:
             errors.append(error)
             stopped.set()
 
+    # This thread only waits: Ctrl-C arrives here, and Numba would turn it into another error.
     end_turn()
     with ThreadPoolExecutor(CORES) as pool:
         try:
-            helpers = [pool.submit(work) for _ in range(min(CORES, len(jobs)) - 1)]
-            work()
-            for helper in helpers:
-                helper.result()
+            wait([pool.submit(work) for _ in jobs[:CORES]])
         finally:
             stopped.set()
     if errors:

@@ -2,11 +2,12 @@ from urllib.parse import urlparse
 
 import pytest
 
+from contextmem.core.errors import APOLOGY
 from tests import driving
 from tests.conftest import unavailable
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def browser():
     if not driving.CHROMIUM:
         unavailable("no Chromium on PATH; install it, or set CHROMIUM to its path")
@@ -14,7 +15,7 @@ def browser():
         yield browser
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def server(browser):
     with driving.serve() as server:
         yield server
@@ -48,5 +49,6 @@ def visit(browser, server):
     yield visit
     for page in pages:
         trouble += page.get_by_test_id("stException").all_inner_texts()
+        trouble += page.get_by_text(APOLOGY).all_inner_texts()
         page.context.close()
     assert not trouble

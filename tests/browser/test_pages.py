@@ -1,10 +1,11 @@
 import re
+import sys
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_player import download
-from tests.driving import panel, playhead, settle, showing, slider
+from tests.driving import new_page, panel, playhead, serve, settle, showing, slider
 
 
 def navigate(page, name):
@@ -142,3 +143,17 @@ def test_an_uploaded_name_stays_text_and_a_long_subject_is_thinned(visit, write)
     assert playhead(page) == 2000
     stranger = visit(page.url.split("/", 3)[3])
     expect(stranger.get_by_text("that data is not here")).to_be_visible()
+
+
+def test_a_bug_gets_an_apology_and_a_traceback_in_the_log(browser, capfd):
+    broken = (
+        "import contextmem.cli as cli, contextmem.spatial.ui.presets as presets;"
+        "presets.choose_preset = lambda: int('a bug'); cli.main()"
+    )
+    with serve([sys.executable, "-c", broken, "--no-browser", "--port"]) as server:
+        page = new_page(browser)
+        page.goto(server.url)
+        expect(page.get_by_text("not your mistake")).to_be_visible(timeout=60_000)
+        assert "a bug" not in page.locator("body").inner_text()
+        page.context.close()
+    assert "a bug" in "".join(capfd.readouterr())

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from contextmem import coin
+from contextmem import InputError, coin
 from contextmem.coin.data.paradigms import PARADIGMS
 from contextmem.coin.model.draws import count_tables, unit_normal
 from contextmem.core.compiled import kernel
@@ -32,6 +32,7 @@ def rms_z(runs, mean, sd, n_runs):
     return np.sqrt(np.mean((runs.mean(axis=0) - mean) ** 2 / (variance + 0.0005**2)))
 
 
+@pytest.mark.slow
 def test_agrees_with_the_authors_code(reference):
     found = {}
     for name in CURVES:
@@ -51,6 +52,7 @@ def test_agrees_with_the_authors_code(reference):
     assert np.mean(list(found.values())) < 1.15, found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", [{"alpha": 11}, {"mu_a": 0.935}, {"rho": 0.35}])
 def test_that_comparison_rejects_a_wrong_model(reference, change):
     curve = pd.read_csv(reference / "coin_reference" / "spontaneous_recovery.csv")
@@ -58,6 +60,7 @@ def test_that_comparison_rejects_a_wrong_model(reference, change):
     assert rms_z(runs, curve["mean"], curve["sd"], curve["n_runs"]) > CHANCE_LIMIT
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*cap on contexts")
 @pytest.mark.parametrize(
     "parameters",
@@ -84,6 +87,7 @@ def many_tables(count, concentration, share, rng):
     return [count_tables(count, concentration, share, rng) for _ in range(100_000)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("count", "concentration", "share"),
     [
@@ -145,6 +149,7 @@ def test_extreme_schedules_are_finite(schedule):
     assert np.isfinite(coin.simulate(schedule, n_runs=2).motor_output).all()
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore:.*cap on contexts")
 def test_every_participants_fit_is_finite(reference):
     fits = pd.read_csv(reference / "coin_reference" / "fitted_parameters.csv", index_col=0)
@@ -203,13 +208,13 @@ def test_reaching_the_cap_is_reported():
     ],
 )
 def test_bad_arguments_are_named(name, value):
-    with pytest.raises(ValueError, match=name):
+    with pytest.raises(InputError, match=name):
         coin.simulate(**{"perturbations": [0, 1], name: value})
 
 
 @pytest.mark.parametrize("bad", [{"rho": 1}, {"alpha": 0}, {"sigma_q": C}, {"max_contexts": 0}])
 def test_bad_parameters_are_named(bad):
-    with pytest.raises(ValueError, match=next(iter(bad))):
+    with pytest.raises(InputError, match=next(iter(bad))):
         coin.Parameters(**bad)
 
 

@@ -40,6 +40,7 @@ def test_a_longer_second_phase_reverses_the_recovery():
     assert mean(outcome, 490, 625) < -0.1
 
 
+@pytest.mark.slow
 def test_evoked_recovery():
     evoked, spontaneous = run("evoked-recovery")
     assert [mean(evoked, 195), mean(evoked, 340)] == pytest.approx([0.73, 0.17], abs=0.05)
@@ -54,13 +55,16 @@ def test_savings_needs_contexts():
     assert outcome.two_rate[361:371] == pytest.approx(outcome.two_rate[61:71], abs=0.02)
 
 
+@pytest.mark.slow
 def test_anterograde_interference():
-    early = [
-        -outcome.motor_output[:, -114:-104].mean() for outcome in run("anterograde-interference")
-    ]
-    assert early[0] == pytest.approx(0.31, abs=0.01)
-    assert early[-1] == pytest.approx(0.11, abs=0.12)  # Its SD over runs is 0.2, in both codes.
-    assert early[0] > early[2] > early[5]
+    early = np.array(
+        [-o.motor_output[:, -114:-104].mean(axis=1) for o in run("anterograde-interference", 60)]
+    )
+    assert early[:3].mean(axis=1) == pytest.approx([0.313, 0.288, 0.275], abs=0.015)
+    # After long practice a few runs adapt at once, so the typical run is the sharper test.
+    assert (np.diff(np.median(early, axis=1)) < -0.01).all()
+    assert 0.03 < early[-1].mean() < 0.17
+    assert early[-1].mean() < early[0].mean() / 2
 
 
 def test_environmental_consistency():
@@ -73,6 +77,7 @@ def test_environmental_consistency():
     assert np.mean(learning, axis=1) == pytest.approx([-0.17, 0.15, 0.39], abs=0.1)
 
 
+@pytest.mark.slow
 def test_memory_updating_is_graded_by_force_and_cue():
     (outcome,) = run("memory-updating", 12)
     before, after = (
@@ -96,6 +101,7 @@ def test_explicit_learning_gives_way_to_implicit():
     assert found == pytest.approx([0.56, 0.09, 0.43, 0.50], abs=0.04)
 
 
+@pytest.mark.slow
 def test_a_memory_task_brings_the_first_memory_back():
     assert [mean(o, 597) for o in run("working-memory")] == pytest.approx([0.42, -0.53], abs=0.1)
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from contextmem import InputError
 from contextmem.coin.data.reaches import read_reaches, suggest_reach_columns
 from contextmem.tables.file_cells import File
 from contextmem.tables.table import read_tables
@@ -40,7 +41,7 @@ def test_long_and_wide_agree(text):
     ],
 )
 def test_bad_files_name_the_cause(text, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         read(text.encode())
 
 

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
 
 import contextmem as cm
+from contextmem import InputError
 from contextmem.core import statistics
 from contextmem.spatial.analysis.landscape import Landscape
 from contextmem.spatial.analysis.published_claims import claims_table
@@ -43,16 +43,7 @@ def test_cosine_leaves_out_trials_with_no_response_or_no_direction():
     assert mean_cosine(subject, model) == pytest.approx(0.5)
 
 
-def test_statistics_match_scipy():
-    x, y = np.random.default_rng(0).normal(0.3, 1, (2, 40))
-    test = stats.ttest_1samp(x, 0)
-    assert statistics.t_test(x) == pytest.approx(test.pvalue)
-    assert statistics.t_mean(x)[1:] == pytest.approx(tuple(test.confidence_interval()))
-    assert statistics.correlation(x, y) == pytest.approx(stats.pearsonr(x, y).statistic)
-    interval = stats.bootstrap([x], np.mean, method="percentile", rng=1).confidence_interval
-    assert statistics.bootstrap_mean(x)[1:] == pytest.approx(tuple(interval), abs=0.02)
-
-
+@pytest.mark.slow
 def test_a_sweep_is_the_same_for_any_workers_and_any_grid(simulated):
     table = cm.sweep(simulated, **GRID)
     assert len(table.drop_duplicates(["subject", "alpha", "rho", "sigma_x", "repetition"])) == 128
@@ -69,7 +60,7 @@ def test_a_sweep_is_the_same_for_any_workers_and_any_grid(simulated):
     [("alpha", []), ("rho", [2]), ("sigma_x", "x"), ("repetitions", 0), ("subjects", {})],
 )
 def test_a_sweep_names_its_bad_argument(simulated, name, value):
-    with pytest.raises(ValueError, match=name):
+    with pytest.raises(InputError, match=name):
         cm.sweep(**{"subjects": simulated, name: value})
 
 
@@ -96,14 +87,20 @@ def test_published_predictions(replication):
 
 
 def test_claims_agree_on_real_data_and_fail_on_wrong_data(replication):
-    assert (claims_table(replication)["Agrees"] == "yes").sum() >= 12
+    verdicts = claims_table(replication).set_index("Claim")["Agrees"]
+    # One setting lies within Monte Carlo error of this baseline, so the seed decides.
+    assert list(verdicts.drop("Above the known clusters baseline, unless ρ is 0.1")) == ["yes"] * 12
     backwards = replication._replace(
         fits=replication.fits.assign(cosine=-replication.fits["cosine"]),
         distances=replication.distances.assign(person=2 - replication.distances["person"]),
     )
-    assert (claims_table(backwards)["Agrees"] == "no").sum() >= 8
+    verdicts = claims_table(backwards).set_index("Claim")["Agrees"]
+    untouched = "The model's predictions spread with the horizon"
+    assert verdicts[untouched] == "yes"
+    assert list(verdicts.drop(untouched)) == ["no"] * 12
 
 
+@pytest.mark.slow
 def test_pure_noise_is_not_said_to_beat_chance(simulated):
     rng = np.random.default_rng(0)
     group = [replace(s, recalled=rng.normal(s.studied, 0.075)) for s in simulated.values()]

@@ -6,6 +6,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 import contextmem as cm
+from contextmem import InputError
 from contextmem.spatial.data import published
 from contextmem.spatial.data.defaults import default_source
 from tests.ui.pages import open_page, texts
@@ -43,7 +44,7 @@ def test_fetching_makes_the_real_subjects_the_default_and_repairs_damage(source)
 
 def test_a_bad_hash_is_refused(source):
     (source[0] / "dots2014_prediction.csv").write_text("something else")
-    with pytest.raises(ValueError, match=r"hash.*by hand"):
+    with pytest.raises(InputError, match=r"hash.*by hand"):
         published.fetch()
     assert not published.fetched()
 

@@ -80,6 +80,7 @@ def test_mean_cosine_on_the_real_subjects(real):
     assert np.mean(scores) == pytest.approx(0.110, abs=0.008)
 
 
+@pytest.mark.slow
 def test_fearnhead_at_least_halves_the_recall_error(real):
     errors = {"chen-liu": [], "fearnhead": []}
     for subject in real.values():
@@ -164,8 +165,11 @@ def test_systematic_resampling_is_never_a_whole_copy_off(counts, offset):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
-        *[("dots", v) for v in ([[0, np.nan]], [1, 2], np.zeros((0, 2)), "x", DOTS * 400)],
-        *[("alpha", v) for v in (0, -1, np.nan, np.inf, "1")],
+        *[
+            ("dots", v)
+            for v in ([[0, np.nan]], [1, 2], np.zeros((0, 2)), "x", DOTS * 400, [[10**400, 0]])
+        ],
+        *[("alpha", v) for v in (0, -1, np.nan, np.inf, "1", 10**400)],
         *[("rho", v) for v in (1, -0.1, np.nan)],
         *[("n_particles", v) for v in (0, 2.5, 10**9)],
         ("seed", -1),
@@ -173,7 +177,7 @@ def test_systematic_resampling_is_never_a_whole_copy_off(counts, offset):
     ],
 )
 def test_bad_arguments_are_named(name, value):
-    with pytest.raises(ValueError, match=name):
+    with pytest.raises(cm.InputError, match=name):
         cm.run_filter(**{"dots": DOTS, name: value})
 
 
@@ -188,5 +192,12 @@ def test_bad_arguments_are_named(name, value):
     ],
 )
 def test_bad_readout_arguments_are_named(readout, name, value):
-    with pytest.raises(ValueError, match=name):
+    with pytest.raises(cm.InputError, match=name):
         getattr(cm.run_filter(DOTS), readout)(**{name: value})
+
+
+@pytest.mark.slow
+def test_a_run_that_would_take_minutes_is_refused():
+    dots = np.random.default_rng(0).uniform(-0.7, 0.7, (5000, 2))
+    with pytest.raises(cm.InputError, match="more than 500 contexts"):
+        cm.run_filter(dots, 1e12, 0, 800, method="fearnhead")

@@ -19,6 +19,7 @@ from tests.spatial.enumeration import members, predictive
 START = Settings._make(control.default for control in LEARN)
 
 
+@pytest.mark.slow
 def test_more_memory_noise_makes_a_longer_arrow_that_never_overshoots():
     shares = [0, *(lessons.lean(sigma_x).share for sigma_x in SIGMA_X.steps), 1]
     assert (np.diff(shares) > 0).all()

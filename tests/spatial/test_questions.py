@@ -5,7 +5,7 @@ import pytest
 
 import contextmem as cm
 from contextmem.core.estimate import Estimate
-from contextmem.spatial.analysis import answer_sentences, rival_scoring
+from contextmem.spatial.analysis import answer_sentences, rival_recovery, rival_scoring
 from contextmem.spatial.analysis.learned_settings import PRIOR_ALPHAS, PRIOR_RHOS, learn_settings
 from contextmem.spatial.analysis.rival_recovery import model_recovery
 from contextmem.spatial.analysis.rivals import NEVER_RETURNS, RIVALS, drifting_context
@@ -52,6 +52,7 @@ def test_the_drifting_centre_is_the_gaussian_posterior_mean():
     assert recalled == pytest.approx((dots[-1] + centre) / 2, abs=1e-6)
 
 
+@pytest.mark.slow
 def test_the_posterior_covers_the_settings_that_made_the_dots():
     rng = np.random.default_rng(0)
     group = []
@@ -70,26 +71,54 @@ def test_the_posterior_covers_the_settings_that_made_the_dots():
     assert np.exp(np.log(at_truth).mean()) > 2 / final[0].size
 
 
+@pytest.mark.slow
 def test_the_dots_and_recall_disagree_about_alpha(real):
     learned = learn_settings(list(real.values()), 0)
     assert learned.credible(1)[0] >= 10
     assert PRIOR_ALPHAS[learned.from_recall[1]] <= 0.3
 
 
+def mean_cosines(group, recall):
+    """Written out again, so that it shares nothing with the scoring."""
+    means = []
+    for subject in group:
+        model, person = (
+            (points - subject.studied) @ (1, 1j) for points in (recall(subject), subject.recalled)
+        )
+        known = np.abs(model * person) > 0
+        means.append(np.cos(np.angle(model[known]) - np.angle(person[known])).mean())
+    return np.array(means)
+
+
+@pytest.mark.slow
 def test_held_out_fits_on_the_real_subjects(real):
-    fits = {
-        name: each.scores.mean()
-        for name, each in rival_scoring.recall_standings(list(real.values()), 0).items()
-    }
-    expected = {
-        "The paper's model": 0.11,
-        "Never returns": 0.097,
-        "Model + radial and quadrant pulls": 0.16,
-        "Model on own earlier responses": 0.23,
-        "Toward the previous response": 0.21,
-        "Control: toward the next response": 0.19,
-    }
-    assert {name: fits[name] for name in expected} == pytest.approx(expected, abs=0.015)
+    group = list(real.values())
+    standings = rival_scoring.recall_standings(group, 0)
+    assert standings["The paper's model"].scores.mean() == pytest.approx(0.110, abs=0.008)
+    assert standings["Known clusters"].scores.mean() == pytest.approx(0.0932, abs=1e-4)
+    previous = mean_cosines(group, lambda s: np.vstack([s.studied[:1], s.recalled[:-1]]))
+    assert standings["Toward the previous response"].scores == pytest.approx(previous)
+    assert (
+        standings["Model on own earlier responses"].against(standings["The paper's model"]).low
+        > 0.05
+    )
+
+
+def test_a_users_rival_gets_its_parameters_from_the_other_subjects(simulated):
+    group = list(simulated.values())
+    targets = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
+
+    def toward_an_edge(subject, seed):
+        return {name: np.tile(at, (200, 1)) for name, at in targets.items()}
+
+    table = cm.score_rival(cm.Rival("Edges", "dots", toward_an_edge), simulated)
+    scores = np.array([mean_cosines(group, lambda _, at=at: at) for at in targets.values()])
+    for row in range(len(group)):
+        chosen = np.delete(scores, row, axis=1).mean(axis=1).argmax()
+        assert table["cosine"][row] == pytest.approx(scores[chosen, row])
+    assert table["paper"][0] > 0.3  # The first subject was simulated at the paper's setting.
+    with pytest.raises(cm.InputError, match=r"\(trials, 2\)"):
+        cm.score_rival(cm.Rival("Wrong", "dots", lambda subject, seed: subject.studied), simulated)
 
 
 def test_far_predictions_favour_the_model_that_made_them():
@@ -98,11 +127,23 @@ def test_far_predictions_favour_the_model_that_made_them():
     assert returning.against(never).sign == 1
 
 
+@pytest.mark.slow
 def test_recovery_finds_the_truth_at_a_human_strength():
     recovery = model_recovery(0)
     assert recovery.true_fit == pytest.approx(0.11, abs=0.015)
     assert (np.diag(recovery.wins) > 0.5).all()
-    assert (recovery.clear_wins <= np.diag(recovery.wins)).all()
+    assert 0.1 < recovery.clear_wins.mean() < 0.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("shift", "wins", "clear_wins"), [(0.1, 1, 1), (1e-6, 1 / 3, 0)])
+def test_recovery_is_certain_when_strong_and_chance_when_absent(
+    monkeypatch, shift, wins, clear_wins
+):
+    monkeypatch.setattr(rival_recovery, "MEAN_SHIFT", shift)
+    recovery = model_recovery(0)
+    assert np.diag(recovery.wins).mean() == pytest.approx(wins, abs=0.15)
+    assert recovery.clear_wins.mean() == pytest.approx(clear_wins, abs=0.06)
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import contextmem as cm
+from contextmem import InputError
 from contextmem.spatial.data.layouts import Layout, suggest_columns
 from contextmem.spatial.data.loading import read_files, read_paths
 from contextmem.spatial.data.simulation import sample_subjects
@@ -122,7 +123,7 @@ def test_rows_left_out_are_reported(write):
     ids=lambda value: str(value)[:30],
 )
 def test_bad_files_are_refused_with_the_cause(write, text, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(InputError, match=message):
         cm.load(write(text))
 
 
@@ -151,7 +152,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused(write):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(101 * 2**20))
-    with pytest.raises(ValueError, match="unpacks"):
+    with pytest.raises(InputError, match="unpacks"):
         cm.load(write(content.getvalue(), "large.xlsx"))
 
 
@@ -165,7 +166,7 @@ def test_pixels_and_polar_give_the_same_dots(write):
     options = {"columns": {"r": "ecc", "theta": "angle"}, "radius": 10}
     assert cm.load(polar, angles="degrees", **options)["data"].studied == pytest.approx(expected)
     for angles, message in ((None, "--angles"), ("radians", "looks like degrees")):
-        with pytest.raises(ValueError, match=message):
+        with pytest.raises(InputError, match=message):
             cm.load(polar, angles=angles, **options)
 
 
@@ -184,6 +185,7 @@ def test_one_file_or_sheet_per_participant(write, tmp_path):
     assert any("sheet notes" in note for note in notes)
 
 
+@pytest.mark.slow
 @given(
     name=st.sampled_from(["001", "=1+1", "NA", 'a,"b"', "-3", "名前", "@x;y"]),
     dots=st.lists(st.tuples(st.floats(-0.7, 0.7), st.floats(-0.7, 0.7)), min_size=1, max_size=9),

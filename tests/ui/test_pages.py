@@ -15,6 +15,7 @@ def upload(page, content, name="mine.csv"):
     return page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [path.stem for path in sorted((ROOT / "pages").glob("*.py"))])
 def test_every_page_opens(name):
     assert not open_page(name).error

@@ -40,9 +40,10 @@ def chen_liu(
     rng: np.random.Generator,
     done: int,
     until: int,
-) -> tuple[Records, Records]:
-    """Go on from `done` trials to `until`. Returns `held` and `spare`, which may have swapped."""
+) -> bool:
+    """Go on from `done` trials to `until`. Returns whether `held` and `spare` ended up swapped."""
     n_particles = len(held)
+    swapped = False
     weights = np.empty(n_particles)
     ancestors = np.empty(n_particles, np.int64)
     moves = np.empty(len(dots) + 2)
@@ -60,6 +61,7 @@ def chen_liu(
                 inherit(parents[ancestors[index]], held[ancestors[index]], spare[index])
                 weights[index] = 1 / n_particles
             held, spare = spare, held
+            swapped = not swapped
 
         for index in range(n_particles):
             particle = history.particles[trial, index]
@@ -71,4 +73,4 @@ def chen_liu(
             weights[index] *= predicted
 
         finish_trial(history, trial, weights, normalise(weights))
-    return held, spare
+    return swapped

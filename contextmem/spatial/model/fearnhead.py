@@ -80,9 +80,10 @@ def fearnhead(
     rng: np.random.Generator,
     done: int,
     until: int,
-) -> tuple[Records, Records]:
-    """Go on from `done` trials to `until`. Returns `held` and `spare`, which may have swapped."""
+) -> bool:
+    """Go on from `done` trials to `until`. Returns whether `held` and `spare` ended up swapped."""
     n_particles = len(held)
+    swapped = False
     weights = np.empty(n_particles)
     sticking = np.empty(n_particles)
     survivors = np.empty(n_particles, np.int64)
@@ -134,7 +135,8 @@ def fearnhead(
                 history, trial, dot, particle, spare[index], move, weight / parent.weight * share
             )
         held, spare = spare, held
+        swapped = not swapped
 
         normalise(weights[:alive])
         finish_trial(history, trial, weights[:alive], evidence)
-    return held, spare
+    return swapped

@@ -125,7 +125,8 @@ def run_filter(
     holdings = new_holdings(*size), new_holdings(*size)
     rng = generator(seed)
     for done, until in in_pieces(len(points), FIRST_PIECE // n_particles):
-        holdings = FILTERS[method](points, grill, history, *holdings, rng, done, until)
+        if FILTERS[method](points, grill, history, *holdings, rng, done, until):
+            holdings = holdings[::-1]
         # The first particle's count is typical, and unlike the mean it costs nothing to read.
         check_work(*size, history.particles["n_contexts"][done + 1 : until + 1, 0].max())
     return Run(points, grill, history._replace(pool=history.pool[: history.pool_end[-1]]))
