@@ -15,6 +15,7 @@ PAGES = {
         "data": "Data",
     },
 }
+LIVE_DRAWINGS = {"dots": "contextmem.spatial.figures.live"}
 
 
 def main() -> None:
@@ -22,7 +23,8 @@ def main() -> None:
         section: [st.Page(f"pages/{script}.py", title=title) for script, title in pages.items()]
         for section, pages in PAGES.items()
     }
-    shell.show(st.navigation(sections, position="top"))
+    page = st.navigation(sections, position="top")
+    shell.show(page, in_menu=page.title not in PAGES[""].values())
 
 
 def warm_up() -> None:
@@ -33,5 +35,8 @@ def warm_up() -> None:
 
 # With a function as the entry, a cold link to any page still goes through the navigation.
 app = st.App(
-    main, lifespan=shell.starting_with(warm_up), routes=routes(), on_script_error=shell.apologise
+    main,
+    lifespan=shell.starting_with(warm_up),
+    routes=routes("explore", LIVE_DRAWINGS),
+    on_script_error=shell.apologise,
 )

@@ -1,10 +1,10 @@
-"""`python -m benchmarks [explore] [library] [command] [pages]` prints Markdown tables."""
+"""`python -m benchmarks [drag] [explore] [library] [command] [pages]` prints Markdown tables."""
 
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import in_browser, processes
+from benchmarks import dragging, in_browser, processes
 from benchmarks.inputs import SIZES, write_inputs
 from tests.driving import chromium
 
@@ -23,9 +23,11 @@ def print_table(header, rows):
         print(f"| {' | '.join(map(cell, row))} |", flush=True)
 
 
-parts = sys.argv[1:] or ["explore", "library", "command", "pages"]
+parts = sys.argv[1:] or ["drag", "explore", "library", "command", "pages"]
 with tempfile.TemporaryDirectory() as name, chromium() as browser:
     write_inputs(folder := Path(name))
+    if "drag" in parts:
+        print_table(dragging.HEADER, dragging.rows(browser, folder))
     if "explore" in parts:
         print_table(["Explore", "Measured"], in_browser.explore_rows(browser, folder))
     if "library" in parts:

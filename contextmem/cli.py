@@ -82,6 +82,7 @@ def _parser() -> argparse.ArgumentParser:
         _add_model_options(spatial, **kind)
         spatial.add_argument("--sigma-x", help="memory noise", **kind)
         spatial.add_argument("--method", choices=["chen-liu", "fearnhead"])
+    run.add_argument("--runs", type=int, dest="n_runs", metavar="N", help="to average; default: 1")
     sweep.add_argument("--repetitions", type=int, help="default: 10")
     reproduce.add_argument("--html", metavar="FILE", help="also write a report with every figure")
     coin.add_argument("name", metavar="NAME", help="such as spontaneous-recovery")

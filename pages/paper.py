@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from contextmem.core.shared_results import shared_results
 from contextmem.spatial.analysis.published_claims import METHOD, NO_REPLICATION, claims_table
 from contextmem.spatial.analysis.replication import replicate
 from contextmem.spatial.data.subject import describe, what_is_missing
@@ -44,4 +45,4 @@ for number, (title, caption, figure) in enumerate(drawn, 1):
 
 with controls_area():
     make_report = partial(report, group, subject, replication, seed)
-    download("Report (HTML)", "report.html", make_report)
+    download("Report (HTML)", "report.html", partial(shared_results.get, make_report))

@@ -18,7 +18,8 @@ class Estimate(NamedTuple):
         return int(self.low > 0) - int(self.high < 0)
 
     def __format__(self, spec: str) -> str:
-        value, low, high = (f"{number:{spec or '.3f'}}".replace("-", "−") for number in self)
+        spec = (spec or ".3f").replace(".", "z.")  # The z keeps −0.00 from appearing.
+        value, low, high = (f"{number:{spec}}".replace("-", "−") for number in self)
         if np.isnan(self.value):
             return "–"
         return value if np.isnan(self.low) else f"{value} ({low} to {high})"

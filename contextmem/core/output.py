@@ -21,7 +21,7 @@ def check_destination(name: str | None, files_read: Sequence[Path] = ()) -> None
         return
     with _naming_the_cause(name):
         path = Path(name).resolve()
-        if path.is_dir():
+        if path.is_dir() or name.endswith(("/", os.sep)):
             raise InputError(f"cannot write {name}: it is a folder")
         if path.exists() and any(map(path.samefile, files_read)):
             raise InputError(f"{name} is the data being read: choose another file to write")
@@ -98,5 +98,5 @@ def _draft_beside(path: Path) -> Path:
 def _naming_the_cause(name: str) -> Iterator[None]:
     try:
         yield
-    except OSError as error:
-        raise InputError(f"cannot write {name}: {error.strerror}") from None
+    except (OSError, RuntimeError) as error:  # The second is a loop of links.
+        raise InputError(f"cannot write {name}: {getattr(error, 'strerror', error)}") from None

@@ -24,3 +24,8 @@ def spawn(seed: Seed, count: int) -> list[np.random.SeedSequence]:
         np.random.SeedSequence(root.entropy, spawn_key=(*root.spawn_key, index))
         for index in range(count)
     ]
+
+
+def seeds_of_runs(seed: Seed, count: int) -> list[np.random.SeedSequence]:
+    """Run 0 has the seed itself, so that the first of many runs is the one that it gives alone."""
+    return [_checked(seed), *(spawn(seed, count)[1:] if count > 1 else ())]

@@ -5,6 +5,7 @@ already hold. Everyone gets the same object, so nobody may change it.
 """
 
 import hashlib
+import io
 import pickle
 import threading
 import time
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from cachetools import LRUCache
 
-from contextmem.core.turns import Cancelled, Task, working_on
+from contextmem.core.turns import Cancelled, Task, end_turn, pass_on, working_on
 
 Result = TypeVar("Result")
 
@@ -61,7 +62,7 @@ class SharedResults:
 
         A `cheap` result counts as that even when a busy machine makes it slow.
         """
-        key = hashlib.sha256(pickle.dumps(job)).digest()
+        key = _key_of(job)
         while True:
             with self._lock:
                 if kept := self._cheap.get(key) or self._costly.get(key):
@@ -73,8 +74,10 @@ class SharedResults:
                 computation = self._running[key]
                 computation.waiters += 1
             try:
+                end_turn()
                 while not wait([computation.future], timeout=0.05).done:
                     while_waiting(computation.share)
+                    pass_on(computation.share)
             finally:
                 with self._lock:
                     computation.last_left = time.monotonic()
@@ -103,6 +106,14 @@ class SharedResults:
                 shelf[key] = kept
             del self._running[key]
         computation.future.set_result(result)
+
+
+def _key_of(job: object) -> bytes:
+    written = io.BytesIO()
+    pickler = pickle.Pickler(written)
+    pickler.fast = True  # Or the bytes would depend on which equal values are the same object.
+    pickler.dump(job)
+    return hashlib.sha256(written.getbuffer()).digest()
 
 
 def _size_of(result: object) -> int:

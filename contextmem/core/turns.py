@@ -84,6 +84,14 @@ def checkpoint() -> None:
         _turn_ends.set(time.monotonic() + TURN_SECONDS)
 
 
+def pass_on(share: float) -> None:
+    """Call while waiting for other work, to make its progress this task's. May raise Cancelled."""
+    if task := current_task.get():
+        task.report(share)
+        if not task.is_wanted():
+            raise Cancelled
+
+
 def end_turn() -> None:
     """Give up the core before waiting for something else."""
     _cores.leave()

@@ -62,5 +62,3 @@ def _stack(figure: Figure) -> None:
             trace["colorbar"] |= {"x": 1.02, "len": 1 / len(numbers), "y": 1, "yanchor": "top"}
             if number := trace["yaxis"][1:]:
                 trace["colorbar"]["y"] = layout[f"yaxis{number}"]["domain"][1]
-        if trace.get("mode") == "markers+text":  # No room for a number in every cell.
-            trace["mode"] = "markers"

@@ -17,7 +17,7 @@ def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
     for given in path if isinstance(path, Iterable) and not isinstance(path, str) else [path]:
         if not isinstance(given, str | os.PathLike):
             raise InputError(f"path must be a file, a folder or a list of them, not {given!r}")
-        each = Path(given).expanduser()
+        each = _expanded(given)
         found = sorted(filter(_is_data_file, each.iterdir())) if each.is_dir() else [each]
         if not found:
             raise InputError(f"the folder {each} has no {', '.join(SUFFIXES)} files")
@@ -27,14 +27,18 @@ def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
 
 def read_file(path: Path) -> File:
     check_size(path.name, path.stat().st_size)
-    return File(path.name, path.read_bytes())
+    return File(os.fsencode(path.name).decode(errors="replace"), path.read_bytes())
 
 
 def would_be_read(path: Path, sources: Sequence[PathLike]) -> bool:
     """Whether a file written at `path` would be among the data the next time."""
-    folders = {Path(source).expanduser().resolve() for source in sources}
+    folders = {_expanded(source).resolve() for source in sources}
     places = (path.parent.resolve() / path.name, path.resolve())
     return any(place.parent in folders and _has_a_data_name(place) for place in places)
+
+
+def _expanded(path: PathLike) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises on an unknown user.)
 
 
 def _is_data_file(path: Path) -> bool:

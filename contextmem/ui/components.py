@@ -1,6 +1,6 @@
 """Mounting the parts that run in the browser."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -24,3 +24,20 @@ def mount(module: str, styles: Sequence[str], key: str, data: object, **callback
         isolate_styles=False,
     )
     return component(key=key, data=data, **callbacks)
+
+
+def mount_with_courier(
+    module: str, key: str, data: dict[str, Any], receive: Callable[[Any], None]
+) -> None:
+    """The same, for a module that sends its messages through web/courier.js until they arrive."""
+    receipt = f"{key}_receipt"
+
+    def take() -> None:
+        message = st.session_state[key]["message"]
+        if message and message["id"] != st.session_state.get(receipt):
+            receive(message["content"])
+            st.session_state[receipt] = message["id"]
+
+    mount(
+        module, (), key, data | {"receipt": st.session_state.get(receipt)}, on_message_change=take
+    )

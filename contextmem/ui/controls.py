@@ -1,6 +1,7 @@
 """Controls. One declaration gives each its widget, its default and its place in the link."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -29,6 +30,11 @@ class Control(Generic[Value]):
     def set(self, value: Value) -> None:
         link.settings()[self.key] = value
 
+    def take(self, sent: object) -> None:
+        """Set a value that the browser sent, if it is one that a link could have held."""
+        with suppress(InputError):
+            self.set(self.parse(str(sent)))
+
     def widget_arguments(self) -> dict[str, Any]:
         widget_key = f"control_{self.key}"
         if st.session_state.get(widget_key, self.value) != self.value:
@@ -42,31 +48,12 @@ class Control(Generic[Value]):
 
 
 @dataclass(frozen=True)
-class Slider(Control[float]):
-    """A slider over `steps`. A link may also give any value between them."""
-
-    steps: tuple[float, ...]
-
-    def parse(self, text: str) -> float:
-        return _number_between(text, self.steps[0], self.steps[-1], isinstance(self.default, int))
-
-    def show(self) -> float:
-        # An odd value keeps its place once seen, or the track would shift under the pointer.
-        seen = st.session_state.setdefault(f"steps_{self.key}", set(self.steps))
-        seen |= {self.value, self.default}
-        st.select_slider(
-            options=sorted(seen), value=self.value, format_func=_shown, **self.widget_arguments()
-        )
-        return self.value
-
-
-@dataclass(frozen=True)
 class Count(Control[int]):
     low: int
     high: int
 
     def parse(self, text: str) -> int:
-        return int(_number_between(text, self.low, self.high, whole=True))
+        return int(number_between(text, self.low, self.high, whole=True))
 
     def show(self) -> int:
         st.number_input(
@@ -105,7 +92,7 @@ class Choice(Control[str]):
         return choices | self.widget_arguments()
 
 
-def _number_between(text: str, low: float, high: float, whole: bool) -> float:
+def number_between(text: str, low: float, high: float, whole: bool) -> float:
     try:
         number = int(text) if whole else float(text)
     except ValueError:

@@ -11,7 +11,12 @@ from contextmem.ui.text import literal
 Value = TypeVar("Value")
 
 
-def begin() -> None:
+def begin(page: str) -> None:
+    # The top bar's links carry no settings. Back and Forward do, and those must win.
+    if st.session_state.get("page") != page:
+        for key in st.query_params:
+            settings().pop(key, None)
+        st.session_state["page"] = page
     st.session_state["in_link"] = {}
 
 

@@ -7,30 +7,64 @@ for it, which is made by `plotting.packing.pack`.
 import base64
 import html
 import json
+from collections.abc import Mapping
+from dataclasses import dataclass
 from string import Template
 from typing import Any
 
 from contextmem.ui.assets import import_map, read_asset
-from contextmem.ui.components import mount
+from contextmem.ui.components import mount, mount_with_courier
+from contextmem.ui.controls import Control, number_between
 from contextmem.ui.downloads import download
 
+END = "end"
+View = Mapping[str, Control[str]]  # What the visitor chooses inside the player, by its name there.
 
-def show_player(drawing: str, key: str, show: bytes, **callbacks: Any) -> None:
+
+@dataclass(frozen=True)
+class Playhead(Control[str]):
+    """The number of the trial on screen, or END."""
+
+    def parse(self, text: str) -> str:
+        return text if text == END else str(number_between(text, -(10**15), 10**15, whole=True))
+
+
+def playhead(key: str) -> Playhead:
+    return Playhead(key, "Trial", END, None)
+
+
+def show_player(drawing: str, key: str, show: bytes, view: View, **callbacks: Any) -> None:
+    def take(chosen: dict[str, str]) -> None:
+        for name, control in view.items():
+            control.take(chosen.get(name))
+
     mount(_module(drawing), _styles(drawing), key, show, **callbacks)
+    # Apart from the show, so that a change of view does not send every frame again.
+    mount_with_courier(
+        "player/view.js", f"view_{key}", {"player": key, "view": _values(view)}, take
+    )
 
 
-def offer_animation(drawing: str, show: bytes, title: str) -> None:
-    download("Animation (HTML)", "contextmem.html", lambda: offline_page(drawing, show, title))
+def offer_animation(drawing: str, show: bytes, view: View, title: str) -> None:
+    values = _values(view)
+    download(
+        "Animation (HTML)", "contextmem.html", lambda: offline_page(drawing, show, values, title)
+    )
 
 
-def offline_page(drawing: str, show: bytes, title: str) -> str:
+def offline_page(drawing: str, show: bytes, view: Mapping[str, str], title: str) -> str:
     return Template(read_asset("player/offline.html")).substitute(
         title=html.escape(title),
         style=read_asset(*_styles(drawing)),
         imports=json.dumps({"imports": import_map(_module(drawing))}),
         module=_module(drawing),
+        view=json.dumps(view),
         packed=base64.b64encode(show).decode(),
     )
+
+
+def _values(view: View) -> dict[str, str]:
+    return {name: control.value for name, control in view.items()}
 
 
 def _module(drawing: str) -> str:

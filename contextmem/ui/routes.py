@@ -1,15 +1,29 @@
 """What the server answers besides Streamlit's own addresses."""
 
 import mimetypes
+from collections.abc import Mapping
+from functools import partial
 
 import streamlit as st
-from starlette.routing import BaseRoute, Mount
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
+from contextmem.ui import live
 from contextmem.ui.assets import WEB, served_folder
 
 
-def routes() -> list[BaseRoute]:
+def routes(first_page: str, drawings: Mapping[str, str]) -> list[BaseRoute]:
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry can say text/plain.
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    return [Mount(f"{base}/{served_folder()}", StaticFiles(directory=WEB))]
+    return [
+        Mount(f"{base}/{served_folder()}", StaticFiles(directory=WEB)),
+        WebSocketRoute(f"{base}/live", partial(live.serve, drawings=drawings)),
+        # Streamlit's first page has no name of its own, but people expect one.
+        Route(f"{base}/{first_page}", _to_the_first_page),
+    ]
+
+
+async def _to_the_first_page(request: Request) -> RedirectResponse:
+    return RedirectResponse(f"./?{request.url.query}".rstrip("?"))

@@ -4,28 +4,35 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from importlib import import_module
 
 import streamlit as st
 
 from contextmem.core.errors import APOLOGY, InputError
 from contextmem.ui import link, viewport
 from contextmem.ui.assets import read_asset
+from contextmem.ui.libraries import import_the_libraries
 from contextmem.ui.text import refuse
 
-_importing = threading.Lock()
+SIDEBAR_WIDTH = 284
 
 
-def show(page: st.Page) -> None:
-    st.set_page_config(f"{page.title} · contextmem", read_asset("shell/icon.svg"), layout="wide")
-    st.html(f"<style>{read_asset('shell/app.css')}</style>")
+def show(page: st.Page, in_menu: bool = False) -> None:
+    st.set_page_config(
+        f"{page.title} · contextmem",
+        read_asset("shell/icon.svg"),
+        layout="wide",
+        initial_sidebar_state=SIDEBAR_WIDTH,
+    )
+    # Streamlit marks the current page in the top bar, but not the menu that holds it.
+    styles = "shell/app.css", "player/slider.css", *["shell/in_menu.css"] * in_menu
+    st.html(f"<style>{read_asset(*styles)}</style>")
     # The slot always exists, so that progress never moves or remounts the page below.
     with st.container(key="status"):
         st.session_state["status_slot"] = st.empty()
         viewport.watch()
     viewport.begin()
-    link.begin()
-    _import_the_libraries()
+    link.begin(page.url_path)
+    import_the_libraries()
     try:
         page.run()
     except InputError as error:
@@ -48,7 +55,7 @@ def starting_with(
     """A lifespan that calls `warm_up` while the first browser is still loading Streamlit."""
 
     def in_the_background() -> None:
-        _import_the_libraries()
+        import_the_libraries()
         warm_up()
 
     @asynccontextmanager
@@ -59,10 +66,3 @@ def starting_with(
         yield
 
     return lifespan
-
-
-def _import_the_libraries() -> None:
-    """One thread at a time: two that import pandas and Numba at once can meet half-made modules."""
-    with _importing:
-        for library in ("numba", "pandas", "scipy.linalg"):
-            import_module(library)

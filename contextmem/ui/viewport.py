@@ -29,7 +29,7 @@ def begin() -> None:
 
 
 def controls_area() -> DeltaGenerator:
-    """The sidebar; on a phone, where that would hide the figure, a panel in the page."""
+    """The sidebar; on a phone, where that would hide the figure, a sheet along the bottom."""
     if st.session_state["controls_area"] is None:
-        st.session_state["controls_area"] = st.expander("Controls")
+        st.session_state["controls_area"] = st.expander("Controls", key="controls")
     return st.session_state["controls_area"]

@@ -18,7 +18,8 @@ from contextmem.coin.data.schedules import (
 from contextmem.coin.model.parameters import Parameters
 from contextmem.core.errors import InputError
 from contextmem.ui import link
-from contextmem.ui.controls import Control, Slider
+from contextmem.ui.controls import Control
+from contextmem.ui.slider import Slider
 from contextmem.ui.text import refuse
 
 _NOISES = (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.2)
@@ -68,6 +69,10 @@ _FOLDED = {
 RUNS = Slider("runs", "Runs", 20, "Simulated people to average.", (2, 5, 10, 20, 50))
 
 
+def _with(steps: tuple[float, ...], start: float) -> tuple[float, ...]:
+    return tuple(sorted({*steps, start}))
+
+
 class ParameterControls:
     """Sliders that start from a paradigm's parameters."""
 
@@ -76,7 +81,13 @@ class ParameterControls:
         prefix = "cued_" if start == CUED_PARAMETERS else "coin_"
         self.start = start
         self.sliders = {
-            name: Slider(prefix + name, label, getattr(start, name), about, steps)
+            name: Slider(
+                prefix + name,
+                label,
+                getattr(start, name),
+                about,
+                _with(steps, getattr(start, name)),
+            )
             for name, (label, about, steps) in (_MAIN | _FOLDED).items()
         }
 

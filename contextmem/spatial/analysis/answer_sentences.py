@@ -65,7 +65,7 @@ def on_recall(standings: dict[str, Standing]) -> str:
         if known := [name for name in fits if np.isfinite(fits[name].value)]:
             best = max(known, key=lambda name: fits[name].value)
             sentences.append(
-                f"{lead}, the highest is **{best.lower()}**, at {fits[best].value:.2f}."
+                f"{lead}, the highest is **{best.lower()}**, at {fits[best].value:z.2f}."
             )
             if best != PAPERS_MODEL.name:
                 gain = standings[best].against(standings[PAPERS_MODEL.name])

@@ -14,7 +14,7 @@ GRID_ALPHAS = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0)
 GRID_RHOS = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 REPETITIONS = 4
 MEASURES = {
-    "cosine": "Fit to recall",
+    "cosine": "Recall direction",
     "contexts": "Contexts found",
     "agreement": "Match to blocks",
     "log_evidence": "Log evidence",
@@ -36,6 +36,13 @@ class Landscape(NamedTuple):
         return self.mean[peak] - self.mean <= 2 * noise * np.sqrt(2 / REPETITIONS)
 
 
+def winners(landscape: Landscape, measure: str) -> np.ndarray:
+    """The cells to star. More contexts is not better, and a score below 0 wins nothing."""
+    if measure == "contexts":
+        return np.zeros(landscape.mean.shape, bool)
+    return landscape.rivals_of_the_peak & ((landscape.mean > 0) | (measure == "log_evidence"))
+
+
 def landscape_sweep(group: list[Subject], settings: Settings) -> pd.DataFrame:
     """The sweep behind every measure. The settings' own alpha and rho play no part."""
     grid = GRID_ALPHAS, GRID_RHOS, settings.sigma_x
@@ -45,7 +52,7 @@ def landscape_sweep(group: list[Subject], settings: Settings) -> pd.DataFrame:
 def settings_for(measure: str, settings: Settings) -> Settings:
     """Only what a landscape depends on. Chen-Liu's evidence is too noisy to map."""
     method = "fearnhead" if measure == "log_evidence" else settings.method
-    return settings._replace(alpha=0, rho=0, method=method)
+    return settings._replace(alpha=0, rho=0, method=method, n_runs=1)
 
 
 def landscape(table: pd.DataFrame, measure: str) -> Landscape:

@@ -78,7 +78,7 @@ def _row(subject: Subject, rho: float, trials: Ints, seed: Seed) -> Floats:
     return np.array(
         [
             np.append(
-                run.history.log_evidence[trials],
+                run.histories[0].log_evidence[trials],
                 (run.log_evidence, mean_cosine(subject, run.recall())),
             )
             for run in runs

@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from contextmem.core.arrays import Floats, Ints, Record
+from contextmem.core.arrays import Floats, Ints
 from contextmem.core.seeds import generator, spawn
+from contextmem.spatial.analysis.frames import read_frames
 from contextmem.spatial.data.design import Block, session
 from contextmem.spatial.model import prior, readouts
-from contextmem.spatial.model.contexts import EMPTY, density, ellipse
+from contextmem.spatial.model.contexts import ellipse
 from contextmem.spatial.model.run import Run, run_filter
 from contextmem.spatial.model.settings import Settings
-from contextmem.spatial.model.transitions import Grill, move_probabilities
+from contextmem.spatial.model.transitions import Grill
 
 STRIPS = 10
 STRIP_LENGTH = 100
@@ -51,7 +52,7 @@ class Lean(NamedTuple):
 def lean(sigma_x: float) -> Lean:
     dots = np.vstack([generator(4).normal(0, 0.13, (20, 2)), (0.36, 0.22)])
     run = run_filter(dots, alpha=1e-12, n_particles=1)  # So low that there is one context.
-    outline = ellipse(run.history.pool[-1:].view(np.recarray))[0]
+    outline = ellipse(run.histories[0].pool[-1:].view(np.recarray))[0]
     recalled = run.recall(sigma_x)[-1]
     share = np.linalg.norm(recalled - dots[-1]) / np.linalg.norm(outline[:2] - dots[-1])
     return Lean(dots, outline, recalled, float(share))
@@ -79,43 +80,9 @@ def prior_draws(settings: Settings) -> PriorDraws:
     )
 
 
-class Choices(NamedTuple):
-    """One particle's moves on one trial: stay, draw each old context, open a new one."""
-
-    names: list[str]
-    labels: list[int]  # The context that each leads to; -1 for a new one.
-    prior: Floats
-    likelihood: Floats
-    story: Ints  # The labels of the earlier dots.
-
-    @property
-    def evidence(self) -> float:
-        return float(self.prior @ self.likelihood)
-
-    @property
-    def posterior(self) -> Floats:
-        return self.prior * self.likelihood / self.evidence
-
-
-def choices_at(run: Run, trial: int) -> Choices:
-    """For the most probable story of the dots before `trial`."""
-    place = readouts.best_particle(run.history, trial - 1)
-    latest = run.history.particles[trial - 1, place]
-    held = dict[int, Record]()
-    for earlier in range(trial - 1, 0, -1):
-        particle = run.history.particles[earlier, place]
-        held.setdefault(int(particle.label), particle)
-        place = particle.ancestor
-    old = [held[label] for label in sorted(held)]
-    stick, per_draw, new = move_probabilities(run.grill, latest.draws)
-    contexts = [latest.context, *(particle.context for particle in old), EMPTY]
-    return Choices(
-        ["Stay", *(f"Draw {label + 1}" for label in sorted(held)), "New"],
-        [int(latest.label), *sorted(held), -1],
-        np.array([stick, *(per_draw * particle.own_draws for particle in old), new]),
-        np.array([density(run.history.pool[context], run.dots[trial - 1]) for context in contexts]),
-        run.labels(trial - 1),
-    )
+def why_this_dot(settings: Settings, trial: int) -> Floats:
+    """(3, choices): prior, fit and belief, just as Explore shows them."""
+    return read_frames(LESSON_DOTS, settings, np.array([trial])).why[0]
 
 
 class Stories(NamedTuple):
@@ -139,6 +106,7 @@ class Stories(NamedTuple):
 
 
 def stories_at(run: Run, trial: int) -> Stories:
-    particles = run.history.particles
-    labels = [readouts.story(run.history, trial, place) for place in range(particles.shape[1])]
+    (history,) = run.histories
+    particles = history.particles
+    labels = [readouts.story(history, trial, place) for place in range(particles.shape[1])]
     return Stories(np.array(labels), particles[trial]["weight"], particles[trial + 1]["ancestor"])

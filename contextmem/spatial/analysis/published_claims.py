@@ -94,7 +94,7 @@ def _recall_claims(replication: Replication) -> Iterator[Claim]:
         yield Claim(
             f"Above the {name} baseline{', unless ρ is 0.1' * but}",
             f"{len(claimed)} of {len(claimed)} settings",
-            "no score" if np.isnan(level) else f"{above} of {len(claimed)} above {level:.3f}",
+            "no score" if np.isnan(level) else f"{above} of {len(claimed)} above {level:z.3f}",
             _if_known(above == len(claimed), telling),
         )
         claim = f"α 0.01, ρ 0.9 minus {name}, paired by subject"

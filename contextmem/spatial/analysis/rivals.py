@@ -89,9 +89,7 @@ def own_responses(subject: Subject, seed: Seed) -> Candidates:
         run = run_filter(remembered, alpha, rho, seed=seed)
         recalled = subject.studied.copy()
         for trial, dot in enumerate(subject.studied[1:], 1):
-            recalled[trial] += next_recall_shift(
-                run.history.pool, run.forecast(trial, 1), dot, PAPER.sigma_x
-            )
+            recalled[trial] += next_recall_shift(*run.forecast(trial, 1), dot, PAPER.sigma_x)
         candidates[f"α {alpha:g}, ρ {rho:g}"] = recalled
     return candidates
 

@@ -33,9 +33,12 @@ class Subject:
     trials: Ints  # (trials,), as numbered in the file
     predictions: Predictions
     origin: Origin = "own"
+    title: str = ""  # A demonstration's, which the screen shows in place of its name.
 
     @property
     def label(self) -> str:
+        if self.title:
+            return f"{self.title} (simulated)"
         if self.origin == "simulated" and not self.name.startswith(SIMULATED_PREFIX):
             return f"{self.name} (simulated)"
         return f"Subject {self.name}" if self.name.isdecimal() else self.name

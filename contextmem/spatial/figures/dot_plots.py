@@ -12,11 +12,13 @@ from contextmem.spatial.model.run import Run
 from contextmem.spatial.model.settings import HORIZONS
 
 
-def coloured_dots(points: Floats, labels: Ints, size: float = 7) -> Part:
+def coloured_dots(
+    points: Floats, labels: Ints, size: float = 7, numbers: Ints | None = None
+) -> Part:
     """Dots by context or block, counted from 0; -1 is unknown."""
     colours = [context_colour(label) if label >= 0 else NEUTRAL for label in labels]
     trials = {
-        "customdata": np.arange(len(points)) + 1,
+        "customdata": np.arange(len(points)) + 1 if numbers is None else numbers,
         "hovertemplate": "Trial %{customdata}<extra></extra>",
     }
     return dots(points, colours, size=size, opacity=0.85) | trials
@@ -30,8 +32,8 @@ def locations(subject: Subject) -> Figure:
     figure = Figure(
         400, [f"{subject.label}: every dot", "By true block, joined in order"], legend=False
     )
-    figure.add(coloured_dots(subject.studied, np.full(len(subject.studied), -1)))
-    figure.add(coloured_dots(subject.studied, subject.blocks - 1, 6), panel=1)
+    figure.add(coloured_dots(subject.studied, np.full(len(subject.studied), -1), 7, subject.trials))
+    figure.add(coloured_dots(subject.studied, subject.blocks - 1, 6, subject.trials), panel=1)
     if len(blocks := np.unique(subject.blocks[subject.blocks > 0])):
         centres = np.array(
             [subject.studied[subject.blocks == block].mean(axis=0) for block in blocks]
@@ -47,30 +49,42 @@ def locations(subject: Subject) -> Figure:
 
 
 def trial_matrix(
-    figure: Figure, panel: int, matrix: Floats, colour: str, scale: str | None, **more: object
+    figure: Figure,
+    panel: int,
+    matrix: Floats,
+    colour: str,
+    scale: str | None,
+    first: int = 1,
+    **more: object,
 ) -> None:
     """A trials x trials heatmap, thinned like the player's when it is large."""
     trials = frame_trials(len(matrix))
     shown = matrix[np.ix_(trials - 1, trials - 1)].astype(np.float32)
-    figure.add(heatmap(shown, colour, scale, x=trials, y=trials, zmin=0, **more), panel=panel)
+    figure.add(
+        heatmap(shown, colour, scale, x=trials + first - 1, y=trials + first - 1, zmin=0, **more),
+        panel=panel,
+    )
     frame = {"showline": True, "mirror": True, "linecolor": faded(NEUTRAL, 0.5), "title": "Trial"}
-    ends = [0.5, len(matrix) + 0.5]
+    ends = [first - 0.5, first + len(matrix) - 0.5]
     figure.square(panel, frame | {"range": ends}, frame | {"range": ends[::-1]})
 
 
 def similarity_and_distance(subject: Subject, run: Run) -> Figure:
     titles = [f"{subject.label}: inferred contexts", "Euclidean distance"]
     figure = Figure(430, titles, gap=0.2, legend=False)
+    first = int(subject.trials[0])
     points = (subject.studied @ (1, 1j)).astype(np.complex64)
     trial_matrix(
-        figure, 0, run.similarity(), MODEL, "P(same context)", zmax=1, colorbar={"x": 0.41}
+        figure, 0, run.similarity(), MODEL, "P(same context)", first, zmax=1, colorbar={"x": 0.41}
     )
     near_is_strong = [
         [stop, faded(NEUTRAL, (1 - stop) ** 3)] for stop in np.linspace(0, 1, 11).tolist()
     ]
     distances = np.abs(points[:, None] - points)
-    trial_matrix(figure, 1, distances, NEUTRAL, "Distance", zmax=2, colorscale=near_is_strong)
-    edges = np.flatnonzero(np.diff(subject.blocks, prepend=-1, append=-1)) + 0.5
+    trial_matrix(
+        figure, 1, distances, NEUTRAL, "Distance", first, zmax=2, colorscale=near_is_strong
+    )
+    edges = np.flatnonzero(np.diff(subject.blocks, prepend=-1, append=-1)) + first - 0.5
     starts = edges[:-1]
     ends = edges[1:]
     gap = np.full(len(edges) - 1, np.nan)
@@ -108,7 +122,9 @@ def prediction_examples(subject: Subject, run: Run) -> Figure:
             rows = rows[int(share * len(rows)) :][:1]
             trial = after[rows[0]] if len(rows) else int(np.ceil(share * len(subject.studied)))
             examples.append((trial, horizon, guesses[rows]))
-    titles = [f"+{horizon} after trial {trial}" for trial, horizon, _ in examples]
+    titles = [
+        f"+{horizon} after trial {subject.trials[trial - 1]}" for trial, horizon, _ in examples
+    ]
     figure = Figure(560, titles, columns=3, gap=0.03)
     for panel, (trial, horizon, guess) in enumerate(examples):
         names = ("Model", "Last dot", subject.label) if panel == 0 else (None, None, None)

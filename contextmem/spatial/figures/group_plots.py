@@ -6,7 +6,13 @@ from contextmem.core.statistics import bootstrap_mean, correlation
 from contextmem.plotting.figure import Figure
 from contextmem.plotting.palette import MODEL, NEUTRAL, SECOND, THIRD, faded
 from contextmem.plotting.traces import band, dots, heatmap, line, step_axis, whiskers
-from contextmem.spatial.analysis.landscape import GRID_ALPHAS, GRID_RHOS, MEASURES, Landscape
+from contextmem.spatial.analysis.landscape import (
+    GRID_ALPHAS,
+    GRID_RHOS,
+    MEASURES,
+    Landscape,
+    winners,
+)
 from contextmem.spatial.analysis.replication import Replication, centred_within_horizon
 
 SERIES = (THIRD, SECOND, MODEL)
@@ -41,7 +47,7 @@ def prediction_distances(replication: Replication) -> Figure:
     distances = replication.distances
     centred = centred_within_horizon(replication.distances)
     r = correlation(centred["model"].to_numpy(), centred["person"].to_numpy())
-    figure = Figure(480, [f"{replication.who.capitalize()}: r = {r:.2f} within horizons"])
+    figure = Figure(480, [f"{replication.who.capitalize()}: r = {r:z.2f} within horizons"])
     means = []
     for turn, (horizon, rows) in enumerate(distances.groupby("horizon")):
         colour = SERIES[turn % 3]
@@ -73,7 +79,7 @@ def setting_marker(alpha: float, rho: float) -> np.ndarray:
 
 
 def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rho: float) -> Figure:
-    """Each cell prints its mean and seed-to-seed SD. Its last trace takes the clicks."""
+    """Its last trace takes the clicks, and shows each cell's mean and SD."""
     figure = Figure(585, [f"{MEASURES[measure]} for {who}"])
     (mean, sd) = landscape
     digits = {"cosine": 3, "agreement": 2, "contexts": 1, "log_evidence": 0}[measure]
@@ -85,12 +91,9 @@ def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rh
 
     rows, columns = np.indices(mean.shape).reshape(2, -1)
     cells = np.column_stack([columns, rows])
-    if measure != "contexts":
-        tied = cells[landscape.rivals_of_the_peak.ravel()] + (0.36, 0.2)
-        figure.add(
-            dots(tied, SECOND, "Highest, or within seed noise of it", symbol="star", size=11)
-            | {"hoverinfo": "skip"}
-        )
+    if len(tied := cells[winners(landscape, measure).ravel()]):
+        stars = dots(tied, SECOND, "Highest, or within seed noise of it", symbol="star", size=14)
+        figure.add(stars | {"hoverinfo": "skip"})
     x, y = setting_marker(alpha, rho)[0]
     outline = line(
         x + np.array([-1, 1, 1, -1, -1]) / 2,
@@ -102,20 +105,15 @@ def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rh
     figure.add(outline | {"hoverinfo": "skip"})
 
     texts = [
-        f"{value:.{digits}f}<br><span style='font-size:11px'>±{noise:.{max(digits, 1)}f}</span>"
-        for value, noise in zip(mean.flat, sd.flat, strict=True)
+        f"Load α {GRID_ALPHAS[column]:g}, ρ {GRID_RHOS[row]:g}<br>"
+        f"{value:z.{digits}f} ± {noise:.{max(digits, 1)}f} (SD over runs)".replace("-", "−")
+        for (column, row), value, noise in zip(cells, mean.flat, sd.flat, strict=True)
     ]
-    settings = [f"Load α {GRID_ALPHAS[column]:g}, ρ {GRID_RHOS[row]:g}" for column, row in cells]
-    targets = dots(cells.astype(float), "rgba(0,0,0,0)", symbol="square", size=38)
-    words = {
-        "mode": "markers+text",
-        "text": texts,
-        "textfont": {"size": 13},
-        "hovertext": [f"{load}<br>{text}" for load, text in zip(settings, texts, strict=True)],
-    }
-    figure.add(targets | words | {"hoverinfo": "text", "unselected": {"marker": {"opacity": 1}}})
+    targets = dots(cells.astype(float), "rgba(0,0,0,0)", symbol="square", size=10)
+    hover = {"hovertext": texts, "hoverinfo": "text", "unselected": {"marker": {"opacity": 1}}}
+    figure.add(targets | hover)
     fixed = {"fixedrange": True}
     x_axis = ALPHA_AXIS | fixed | {"range": [-0.55, len(GRID_ALPHAS) - 0.45]}
     figure.axes(0, x_axis, RHO_AXIS | fixed | {"range": [-0.55, len(GRID_RHOS) - 0.45]})
-    figure.layout["hoverdistance"] = 40
+    figure.layout["hoverdistance"] = 60
     return figure

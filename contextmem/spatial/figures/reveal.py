@@ -9,12 +9,13 @@ from contextmem.spatial.analysis.baselines import baseline_recalls, mean_radius
 from contextmem.spatial.analysis.scores import cosines
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.figures.dot_plots import coloured_dots
+from contextmem.spatial.figures.live import MOST_RUNS
 from contextmem.spatial.model.run import run_filter
 
 
 def reveal(player: Subject) -> tuple[Figure, Estimate]:
     """The figure, and the model's fit with its interval over trials."""
-    recalled = run_filter(player.studied).recall()
+    recalled = run_filter(player.studied, n_runs=MOST_RUNS).recall()
     rivals = {"the model": recalled} | baseline_recalls(player, mean_radius([player]))
     fits = {name.capitalize(): t_mean(cosines(player, each)) for name, each in rivals.items()}
 

@@ -5,11 +5,12 @@ Similarity and prediction follow from those weights, at a cost set by the number
 contexts.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from contextmem.core.arrays import Floats, Ints, Records
+from contextmem.core.arrays import Floats, Ints, Records, record_type
 from contextmem.core.compiled import kernel
 from contextmem.spatial.model.contexts import (
     EMPTY,
@@ -19,6 +20,8 @@ from contextmem.spatial.model.contexts import (
     recall_shift,
 )
 from contextmem.spatial.model.particles import History
+
+RECALLED = record_type("x y xx xy yy weight", "n_dots trial", float_type="f4")
 
 
 class Belief(NamedTuple):
@@ -78,17 +81,61 @@ def belief_at(history: History, trial: int, alpha: float) -> Belief:
 
 
 @kernel
-def similarity_below_diagonal(pool: Records, in_story: Floats, row_of: Ints, out: Floats) -> None:
-    """Add P(same context) to `out`, for the trials that have a `row_of[trial]` of 0 or more."""
-    for index in range(1, len(in_story)):
-        if in_story[index] > 0 and row_of[pool[index].trial] >= 0:
-            row = row_of[pool[index].trial]
+def add_similarity(
+    pool: Records, weights: NDArray[Any], row_of: Ints, row_starts: Ints, out: NDArray[Any]
+) -> None:
+    """Add each context's weight to the cells that pair its latest dot with its earlier ones.
+
+    A trial's row and column are `row_of[trial]`; one of -1 is left out.
+    """
+    for index in range(1, len(weights)):
+        if weights[index] != 0 and row_of[pool[index].trial] >= 0:
+            start = row_starts[row_of[pool[index].trial]]
             earlier = pool[index].parent
             while earlier != EMPTY:
                 column = row_of[pool[earlier].trial]
                 if column >= 0:
-                    out[row, column] += in_story[index]
+                    out[start + column] += weights[index]
                 earlier = pool[earlier].parent
+
+
+@kernel
+def changes(history: History) -> Floats:
+    """(trials,): P(this dot's context is not the last dot's)."""
+    probabilities = np.zeros(len(history.particles) - 1)
+    for context in history.pool[1:]:
+        if history.pool[context.parent].trial != context.trial - 1:
+            total = probabilities[context.trial - 1] + context.weight
+            probabilities[context.trial - 1] = min(total, 1.0)
+    return probabilities
+
+
+@kernel
+def mean_contexts(history: History) -> Floats:
+    """(trials,): the expected number of contexts so far."""
+    means = np.zeros(len(history.particles) - 1)
+    for trial in range(1, len(history.particles)):
+        for particle in history.particles[trial]:
+            means[trial - 1] += particle.weight * particle.n_contexts
+    return means
+
+
+@kernel
+def for_recall(pool: Records) -> Records:
+    """Just what `recall_shifts` reads of a pool, in under half the room."""
+    kept = np.empty(len(pool), RECALLED)
+    for index in range(len(pool)):
+        context = pool[index]
+        brief = kept[index]
+        brief.x = context.x
+        brief.y = context.y
+        brief.xx = context.xx
+        brief.xy = context.xy
+        brief.yy = context.yy
+        brief.weight = context.weight
+        brief.n_dots = context.n_dots
+        brief.trial = context.trial
+    return kept
 
 
 @kernel
@@ -113,14 +160,21 @@ def story(history: History, trial: int, place: int) -> Ints:
 
 
 @kernel
-def best_particle(history: History, trial: int) -> int:
-    """The place of the particle whose story is the most probable."""
+def telling_story(history: History, trial: int, run: int, n_runs: int) -> Ints:
+    """The story that speaks for a run: its most probable one, if it is the only run.
+
+    One of several runs gives a draw by weight instead. Together those reflect the belief, where
+    the most probable stories would all lean the same way.
+    """
     row = history.particles[trial]
-    best = 0
+    chosen = 0
+    remaining = (run + 0.5) / n_runs
     for place in range(len(row)):
-        if row[place].weight > 0 and row[place].log_joint > row[best].log_joint:
-            best = place
-    return best
+        is_better = row[place].log_joint > row[chosen].log_joint if n_runs == 1 else remaining > 0
+        if row[place].weight > 0 and is_better:
+            chosen = place
+        remaining -= row[place].weight
+    return story(history, trial, chosen)
 
 
 class Noise(NamedTuple):
@@ -145,7 +199,7 @@ def sample_mixture(pool: Records, weights: Floats, noise: Noise, out: Floats) ->
     """Draw points from the contexts' predictive distributions, mixed by `weights`."""
     index = 0
     covered = weights[0]
-    for sample in range(len(out)):
+    for sample in range(len(noise.place)):
         while covered <= noise.choice[sample] and index < len(weights) - 1:
             index += 1
             covered += weights[index]

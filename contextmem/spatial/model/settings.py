@@ -9,6 +9,10 @@ MAX_TRIALS_X_PARTICLES = 4_000_000  # Keeps the worst run under 1 GB.
 # Every particle weighs every one of its contexts on every trial, so this bounds a run's time.
 MAX_TRIALS_X_PARTICLES_X_CONTEXTS = 2_000_000_000
 
+MAX_TRIALS_X_PARTICLES_X_RUNS = 16_000_000
+MAX_RUNS = 10_000
+
+METHODS = ("chen-liu", "fearnhead")
 HORIZONS = (1, 5, 10)
 
 
@@ -19,10 +23,27 @@ class Settings(NamedTuple):
     n_particles: int = 100
     seed: int = 0
     method: str = "chen-liu"
+    n_runs: int = 1
 
-    def for_filter(self) -> tuple[float, float, int, int, str]:
+    def for_filter(self) -> tuple[float, float, int, int, str, int]:
         """The arguments of `run_filter` after the dots. Memory noise is not among them."""
-        return self.alpha, self.rho, self.n_particles, self.seed, self.method
+        return self.alpha, self.rho, self.n_particles, self.seed, self.method, self.n_runs
+
+    def checked(self, n_trials: int) -> "Settings":
+        if not isinstance(self.method, str) or self.method not in METHODS:
+            raise InputError(f"method must be 'chen-liu' or 'fearnhead', not {self.method!r}")
+        n_particles = check_size(n_trials, self.n_particles)
+        most_runs = min(MAX_TRIALS_X_PARTICLES_X_RUNS // (n_trials * n_particles), MAX_RUNS)
+        size = f"for {n_trials:,} trials and {n_particles:,} particles"
+        return Settings(
+            checks.number("alpha", self.alpha, 1e-12, 1e12),
+            checks.number("rho", self.rho, 0, 1, below=True),
+            checks.number("sigma_x", self.sigma_x, 1e-6, 1e6),
+            n_particles,
+            checks.whole("seed", self.seed, 0, 2**64 - 1),
+            self.method,
+            checks.whole(f"n_runs ({size})", self.n_runs, 1, most_runs),
+        )
 
     def __str__(self) -> str:
         particles = f"{self.n_particles:,} particle{'s' * (self.n_particles > 1)}"

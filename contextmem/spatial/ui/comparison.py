@@ -12,9 +12,9 @@ from contextmem.spatial.analysis import landscape
 from contextmem.spatial.analysis.landscape import GRID_ALPHAS, GRID_RHOS
 from contextmem.spatial.data.subject import describe, what_is_missing
 from contextmem.spatial.figures.group_plots import landscape_map
-from contextmem.spatial.model.settings import PAPER
+from contextmem.spatial.figures.scenes import affordable
 from contextmem.spatial.ui import player, subjects
-from contextmem.spatial.ui.dot_controls import ALPHA, DOTS, RHO
+from contextmem.spatial.ui.dot_controls import ALPHA, DOTS, RHO, START
 from contextmem.spatial.ui.presets import PRESETS
 from contextmem.ui import charts
 from contextmem.ui.computing import compute
@@ -30,7 +30,7 @@ MAX_LANDSCAPE_WORK = 20_000_000  # Trials x particles, over all subjects: about 
 MATCHES = {
     "Sticky against restless": (PRESETS["Sticky"].settings, PRESETS["Restless"].settings),
     "Lumper against splitter": (PRESETS["Lumper"].settings, PRESETS["Splitter"].settings),
-    "1 particle against 1,000": (PAPER._replace(n_particles=1), PAPER._replace(n_particles=1000)),
+    "1 particle against 1,000": (START._replace(n_particles=1), START._replace(n_particles=1000)),
 }
 # A is the setting that every page shares; B is this view's own.
 DOTS_B = DOTS.with_suffix("_b", PRESETS["Splitter"].settings)
@@ -40,12 +40,12 @@ def show_landscape(top_row: DeltaGenerator) -> None:
     with top_row:
         measure = MEASURE.show_as_buttons(label_visibility="collapsed")
     with controls_area():
-        subject = subjects.choose_subject()
+        subject = subjects.choose_subject(demonstrations=True)
         scope = SCOPE.show_as_buttons(label_visibility="collapsed", width="stretch")
-        DOTS.show()
+        DOTS.show(average=False)
         charts.choose_format()
     group = subjects.group_of(subject) if scope == "all" else [subject]
-    settings = DOTS.value_for(max(group, key=lambda member: len(member.studied)))
+    settings = affordable(DOTS.value, max(len(member.studied) for member in group))
     if sum(len(member.studied) for member in group) * settings.n_particles > MAX_LANDSCAPE_WORK:
         raise InputError(
             "This landscape is too large for the app. Use fewer particles, or contextmem sweep."
@@ -60,8 +60,8 @@ def show_landscape(top_row: DeltaGenerator) -> None:
         charts.chart(figure, "landscape", on_select=_load_clicked_cell, selection_mode="points")
         method = " Evidence always uses Fearnhead's filter." * (measure == "log_evidence")
         note(
-            f"Mean ± SD over {landscape.REPETITIONS} seeds. Click a cell to load its "
-            f"setting.{method}"
+            f"Each cell is the mean of {landscape.REPETITIONS} runs of {settings.n_particles:,} "
+            f"particles. Point at one for its value, and click to load its setting.{method}"
         )
     note(what_is_missing(group))
 
@@ -73,22 +73,34 @@ def _load_clicked_cell() -> None:
 
 
 def show_pair(top_row: DeltaGenerator) -> None:
-    top_row.menu_button("Try a pair", list(MATCHES), key="match", on_click=_load_match)
+    with top_row, st.container(horizontal=True, width="content"):
+        st.button("Copy A to B", on_click=_copy_a_to_b)
+        st.menu_button("Try a pair", list(MATCHES), key="match", on_click=_load_match)
     with controls_area():
         tab_a, tab_b = st.tabs(["Setting A", "Setting B"])
         with tab_a:
-            a = subjects.choose_subject()
+            a = subjects.choose_subject(demonstrations=True)
             DOTS.show()
         with tab_b:
-            labels = {"": "The same as A", **subjects.subject_choice().options}
-            choice = replace(subjects.subject_choice(), key="subject_b", default="", options=labels)
-            b = subjects.available().get(choice.show(), a)
+            b = subjects.offered(demonstrations=True).get(_subject_b().show(), a)
             DOTS_B.show()
-    packed = player.play_pair((a, DOTS.value_for(a)), (b, DOTS_B.value_for(b)))
+    show = player.play("pair", DOTS.side(a), DOTS_B.side(b))
     with controls_area():
-        offer_animation(player.DRAWING, packed, "A against B")
+        offer_animation(player.DRAWING, show, player.VIEWS["pair"], "A against B")
         if len(a.studied) != len(b.studied):
             st.caption("The subjects differ in length, so both stop where the shorter does.")
+
+
+def _subject_b() -> Choice:
+    choice = subjects.subject_choice(demonstrations=True)
+    return replace(
+        choice, key="subject_b", default="", options={"": "The same as A", **choice.options}
+    )
+
+
+def _copy_a_to_b() -> None:
+    DOTS_B.set(DOTS.value)
+    _subject_b().set("")
 
 
 def _load_match() -> None:

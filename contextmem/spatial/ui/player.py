@@ -1,31 +1,46 @@
-"""Showing a run, or two, in the player."""
+"""Showing a subject, or two, in the player."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from contextmem.core.seeds import generator
-from contextmem.spatial.data.design import short_session
-from contextmem.spatial.data.subject import Subject, dots_only
+from contextmem.spatial.data.demonstrations import demonstration_subjects
 from contextmem.spatial.figures import scenes
-from contextmem.spatial.model.settings import PAPER, Settings
+from contextmem.spatial.model.settings import HORIZONS
+from contextmem.spatial.ui.dot_controls import START
 from contextmem.ui.computing import compute
-from contextmem.ui.player import show_player
+from contextmem.ui.controls import Choice
+from contextmem.ui.player import View, playhead, show_player
 
 DRAWING = "dots"
 
 
-def play(subject: Subject, settings: Settings, layout: str = "single", **callbacks: Any) -> bytes:
-    packed = compute(partial(scenes.single, subject, settings, layout), cheap=True)
-    show_player(DRAWING, layout, packed, **callbacks)
-    return packed
+def _choice(key: str, *options: str) -> Choice:
+    """The player has the buttons for these, and their words."""
+    return Choice(key, key, options[0], None, {option: option for option in options})
 
 
-def play_pair(a: tuple[Subject, Settings], b: tuple[Subject, Settings]) -> bytes:
-    packed = compute(partial(scenes.pair, a, b), cheap=True)
-    show_player(DRAWING, "pair", packed)
-    return packed
+_PANEL = _choice("panel", "similarity", "distance", "arrows")
+VIEWS: dict[str, View] = {
+    "single": {
+        "at": playhead("at"),
+        "panel": _PANEL,
+        "colour": _choice("colour", "context", "block"),
+    },
+    "pair": {
+        "at": playhead("at"),
+        "horizon": replace(_choice("horizon", *map(str, HORIZONS)), default="5"),
+    },
+    "sandbox": {"at": playhead("at_learn"), "panel": replace(_PANEL, key="panel_learn")},
+}
+
+
+def play(layout: str, *sides: scenes.Side, **callbacks: Any) -> bytes:
+    show = compute(partial(scenes.show, layout, *sides), cheap=True)
+    show_player(DRAWING, layout, show, VIEWS[layout], **callbacks)
+    return show
 
 
 def warm_up() -> None:
     """Load the compiled filter, or compile it."""
-    scenes.single(dots_only("", short_session(generator(0)).dots), PAPER)
+    scenes.show("single", scenes.Side(demonstration_subjects()["simulated-demo-alpha"], START))

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from contextmem.spatial.model.settings import PAPER, Settings
-from contextmem.spatial.ui.dot_controls import DOTS, LEARN
+from contextmem.spatial.model.settings import Settings
+from contextmem.spatial.ui.dot_controls import DOTS, LEARN, START
 from contextmem.ui import link
 
 
@@ -15,12 +15,12 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "Sticky": Preset(PAPER._replace(alpha=1.0, rho=0.99), "clouds"),
-    "Restless": Preset(PAPER._replace(alpha=1.0, rho=0.0), "clouds"),
-    "Lumper": Preset(PAPER._replace(alpha=0.001, rho=0.5), "prior"),
-    "Splitter": Preset(PAPER._replace(alpha=100.0, rho=0.5), "prior"),
-    "Blurry memory": Preset(PAPER._replace(sigma_x=0.5), "task"),
-    "One particle": Preset(PAPER._replace(n_particles=1), "particles"),
+    "Sticky": Preset(START._replace(alpha=1.0, rho=0.99), "clouds"),
+    "Restless": Preset(START._replace(alpha=1.0, rho=0.0), "clouds"),
+    "Lumper": Preset(START._replace(alpha=0.001, rho=0.5), "prior"),
+    "Splitter": Preset(START._replace(alpha=100.0, rho=0.5), "prior"),
+    "Blurry memory": Preset(START._replace(sigma_x=0.5), "task"),
+    "One particle": Preset(START._replace(n_particles=1, n_runs=1), "particles"),
 }
 
 

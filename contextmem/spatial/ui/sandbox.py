@@ -51,11 +51,10 @@ def sandbox() -> None:
                 icon=":material/undo:",
             )
             st.button("Clear", on_click=_replace_dots, args=(NO_DOTS, False), disabled=empty)
-        for slider in (LEARN.alpha, LEARN.rho, LEARN.sigma_x, LEARN.particles):
-            slider.show()
+        LEARN.show()
         if len(_dots()) == MAX_DOTS:
             st.caption(f"The sandbox is full, at {MAX_DOTS} dots.")
     subject = dots_only("Sandbox", _dots())
     if st.session_state.get("sandbox_simulated"):
         subject = replace(subject, origin="simulated")
-    player.play(subject, LEARN.value_for(subject), "sandbox", on_clicks_change=_take_clicks)
+    player.play("sandbox", LEARN.side(subject), on_clicks_change=_take_clicks)

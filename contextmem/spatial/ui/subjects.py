@@ -11,6 +11,7 @@ from contextmem.core.errors import InputError
 from contextmem.core.paths import SAMPLE_DATA
 from contextmem.spatial.data import published
 from contextmem.spatial.data.defaults import DATA_VARIABLE, named_layout
+from contextmem.spatial.data.demonstrations import demonstration_subjects
 from contextmem.spatial.data.loading import read_paths
 from contextmem.spatial.data.subject import Subject, describe, under_free_name
 from contextmem.tables.limits import MAX_SUBJECTS
@@ -77,8 +78,8 @@ def add(subjects: Iterable[Subject]) -> list[Subject]:
     return added
 
 
-def subject_choice() -> Choice:
-    subjects = available()
+def subject_choice(demonstrations: bool = False) -> Choice:
+    subjects = offered(demonstrations)
     first = next(iter(st.session_state["served"].values()))
     start = "4" if first.origin == "real" and "4" in subjects else first.name
     labels = {name: subject.label for name, subject in subjects.items()}
@@ -86,12 +87,18 @@ def subject_choice() -> Choice:
     return Choice("subject", "Subject", start, None, labels, unknown=gone)
 
 
-def choose_subject() -> Subject:
-    return available()[subject_choice().show()]
+def offered(demonstrations: bool) -> dict[str, Subject]:
+    return (demonstration_subjects() if demonstrations else {}) | available()
+
+
+def choose_subject(demonstrations: bool = False) -> Subject:
+    return offered(demonstrations)[subject_choice(demonstrations).show()]
 
 
 def group_of(subject: Subject) -> list[Subject]:
     """Everyone from the same source as `subject`: groups never mix real, simulated and own data."""
+    if subject.title:
+        return [subject]
     source = own() if subject.name in own() else st.session_state["served"]
     return [other for other in source.values() if other.origin == subject.origin]
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 import streamlit as st
 
 from contextmem.spatial.analysis import lessons
@@ -13,16 +12,19 @@ from contextmem.spatial.figures import lesson_plots
 from contextmem.spatial.model.chen_liu import RESAMPLE_ABOVE
 from contextmem.spatial.model.run import Run
 from contextmem.spatial.model.settings import Settings
+from contextmem.spatial.model.weighing import CHOICES
 from contextmem.spatial.ui.dot_controls import LEARN
 from contextmem.spatial.ui.sandbox import sandbox
-from contextmem.ui import viewport
 from contextmem.ui.charts import chart
 from contextmem.ui.computing import compute
-from contextmem.ui.controls import Choice, Slider
+from contextmem.ui.controls import Choice
+from contextmem.ui.slider import Slider
 from contextmem.ui.viewport import controls_area
 
 # Few enough to see each one's story.
-PARTICLES = replace(LEARN.particles, key="stories", default=10, steps=(1, 2, 3, 5, 10, 20))
+PARTICLES = replace(
+    LEARN.n_particles, key="stories", default=10, stops=tuple(range(1, 21)), mark=None
+)
 TRIAL = Slider("trial", "Trial", 19, None, tuple(range(2, len(lessons.LESSON_DOTS))))
 
 
@@ -44,12 +46,12 @@ class Step(NamedTuple):
 def _settings(*sliders: Slider) -> Settings:
     with controls_area():
         for slider in sliders:
-            slider.show()
+            slider.show(follow=True)
     return LEARN.value
 
 
 def _run(settings: Settings) -> Run:
-    return compute(partial(lessons.lesson_run, settings))
+    return compute(partial(lessons.lesson_run, settings), cheap=True)
 
 
 def _task() -> None:
@@ -72,27 +74,18 @@ def _prior() -> None:
 
 
 def _trial() -> None:
-    run = _run(_settings(TRIAL, LEARN.alpha, LEARN.rho))
+    settings = _settings(TRIAL, LEARN.alpha, LEARN.rho)
     trial = int(TRIAL.value)
-    choices = lessons.choices_at(run, trial)
-    chart(lesson_plots.microscope(run, trial, choices), "microscope")
-    best = int(choices.posterior.argmax())
-    words = r"\frac{\text{prior} \times \text{likelihood}}{\text{its sum over all moves}} = "
-    st.latex(
-        rf"P(\text{{{choices.names[best]}}} \mid \text{{dot}}) = "
-        + (words if viewport.kind() != "phone" else "")
-        + rf"\frac{{{_digits(choices.prior[best])} \times {_digits(choices.likelihood[best])}}}"
-        rf"{{{_digits(choices.evidence)}}} = {choices.posterior[best]:.2f}"
-    )
-
-
-def _digits(number: float) -> str:
-    return np.format_float_positional(number, precision=3, fractional=False, trim="-")
+    why = compute(partial(lessons.why_this_dot, settings, trial), cheap=True)
+    chart(lesson_plots.microscope(_run(settings), trial, why), "microscope")
+    best = why[-1].argmax()
+    prior, fit, belief = map(lesson_plots.two_digits, why[:, best])
+    st.caption(f"For **{CHOICES[best]}**, prior {prior} × fit {fit} ≈ belief **{belief}**.")
 
 
 def _few_particles() -> tuple[Run, int]:
     settings = _settings(TRIAL, PARTICLES, LEARN.alpha, LEARN.rho)
-    few = settings._replace(n_particles=int(PARTICLES.value), method="chen-liu")
+    few = settings._replace(n_particles=int(PARTICLES.value), method="chen-liu", n_runs=1)
     return _run(few), int(TRIAL.value)
 
 
@@ -119,8 +112,8 @@ def _similarity() -> None:
 
 
 def _clouds() -> None:
-    run = _run(_settings(LEARN.alpha, LEARN.rho))
-    chart(compute(partial(lesson_plots.blending, run)), "clouds")
+    settings = _settings(LEARN.alpha, LEARN.rho)
+    chart(compute(partial(lesson_plots.blending, settings)), "clouds")
 
 
 STEPS = {
@@ -155,9 +148,9 @@ STEPS = {
     "trial": Step(
         "One trial",
         "One trial under the microscope",
-        "A new dot (white) arrives. The model can stay, draw an old context, or open a new one. "
-        "The **prior** comes from α and ρ; the **likelihood** is how well each context predicts "
-        "this dot.",
+        "A new dot arrives. The model can stay, return to an old context, or open a new one. The "
+        "**prior** comes from α and ρ. The **fit** is how many times better than average that "
+        "choice predicts this dot.",
         _trial,
         Question(
             "Trial 13 lands far from every context. With ρ at 0.99, can “New” still win?",

@@ -1,27 +1,30 @@
 import { playerOf } from "../player/player.js";
 import { DotStage } from "./stage.js";
 
-/** Add each frame's changes to the frame before, and return one triangle a frame. */
-function toFrames({ gaps, amounts }, count) {
-  const cells = new Int8Array(((count + 1) * count * (count - 1)) / 6);
-  const frames = [];
-  for (let frame = 0, end = 0, change = 0, cell = gaps[0]; frame < count; frame++) {
-    const triangle = cells.subarray(end, end + (frame * (frame + 1)) / 2);
-    end += triangle.length;
-    triangle.set(frames.at(-1) ?? []);
-    for (; change < gaps.length && cell < end; cell += gaps[++change] ?? 0)
-      cells[cell] += amounts[change];
-    frames.push(triangle);
-  }
-  return frames;
-}
-
-export default playerOf({
+export const drawing = {
+  name: "dots",
   Stage: DotStage,
-  choices: { matrix: "similarity", colour: "context" },
-  prepare(show) {
-    const count = show.trials.length;
-    for (const scene of show.scenes) scene.similarity &&= toFrames(scene.similarity, count);
-    show.difference &&= toFrames(show.difference, count);
+  choices: { panel: "similarity", colour: "context", horizon: "5" },
+  prepare({ scenes }) {
+    for (const scene of scenes) if (scene?.similarity) scene.similarity = toTriangles(scene);
   },
-});
+};
+
+export default playerOf(drawing);
+
+/** Add each frame's changes to the frame before, and return one triangle of cells a frame. */
+function toTriangles({ similarity: { gaps, amounts }, first, count }) {
+  const triangles = [];
+  let start = 0;
+  let change = 0;
+  let cell = gaps[0];
+  for (let frame = first; frame < first + count; frame++) {
+    const triangle = new Int8Array((frame * (frame + 1)) / 2);
+    triangle.set(triangles.at(-1) ?? []);
+    for (; change < gaps.length && cell < start + triangle.length; cell += gaps[++change] ?? 0)
+      triangle[cell - start] += amounts[change];
+    start += triangle.length;
+    triangles.push(triangle);
+  }
+  return triangles;
+}

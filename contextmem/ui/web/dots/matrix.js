@@ -1,26 +1,32 @@
-import { blockRuns, trialTicks } from "../player/pen.js";
+import { signed, trialTicks } from "../player/pen.js";
+import { blockRuns } from "./blocks.js";
+import { seenIn } from "./circle.js";
 
 /** What a matrix panel shows: a value for each pair of trials, and its colour scale. */
-export function matrixOf(kind, scene, { show, frame }) {
+export function matrixOf(kind, index, { show, scenes, frame }) {
+  const similarityOf = (scene) => scene.similarity?.[frame - scene.first];
   const { model, second, neutral } = show.palette;
   const { levels } = show;
   const kinds = {
     similarity: {
-      cells: scene.similarity?.[frame],
+      cells: () => similarityOf(scenes[index]),
       diagonal: levels,
       ink: (value) => [model, value / levels],
       range: [0, 1],
       name: "P(same context)",
     },
     distance: {
-      cells: scene.distance,
+      cells: () => scenes[index].distance,
       diagonal: 0,
       ink: (value) => [neutral, Math.max(0, 1 - value / (2 * levels)) ** 3],
       range: [0, 2],
       name: "Distance",
     },
     difference: {
-      cells: show.difference?.[frame],
+      cells() {
+        const [a, b] = scenes.map(similarityOf);
+        return a.map((value, cell) => value - b[cell]);
+      },
       diagonal: 0,
       ink: (value) => [value > 0 ? model : second, Math.abs(value) / levels],
       range: [-1, 1],
@@ -28,21 +34,25 @@ export function matrixOf(kind, scene, { show, frame }) {
     },
   };
   const matrix = kinds[kind];
+  matrix.cells = matrix.cells();
   matrix.at = (i, j) => {
-    const [row, column] = i > j ? [i, j] : [j, i];
+    const row = Math.max(i, j);
+    const column = Math.min(i, j);
     return row === column ? matrix.diagonal : matrix.cells[(row * (row - 1)) / 2 + column];
   };
   return matrix;
 }
 
 /** Draw the matrix, and return a function from a point on the canvas to its cell. */
-export function drawMatrix(pen, matrix, scene, { show, frame, trial, hover }) {
+export function drawMatrix(pen, matrix, scene, view) {
+  const { show, frame, hover } = view;
+  const seen = seenIn(view);
   const { em, theme } = pen;
   const side = Math.max(10, Math.min(pen.width - 6.2 * em, pen.height - 3.1 * em));
   const left = 3.2 * em + (pen.width - 6.2 * em - side) / 2;
   const top = 0.5 * em;
-  const count = scene.trials.length;
-  const last = scene.trials.at(-1) ?? 0;
+  const count = show.rows.length;
+  const last = show.numbers.length;
   const cell = side / count;
 
   if (count) {
@@ -50,10 +60,10 @@ export function drawMatrix(pen, matrix, scene, { show, frame, trial, hover }) {
     const filled = (frame + 1) * cell;
     pen.context.drawImage(cellImage(matrix, frame + 1, show.levels), left, top, filled, filled);
   }
-  for (const run of blockRuns(scene.blocks).filter((run) => run.first <= trial)) {
+  for (const run of blockRuns(scene.blocks).filter((run) => run.first <= seen)) {
     const from = ((run.first - 1) / last) * side;
-    const size = (Math.min(run.last, trial) / last) * side - from;
-    pen.rect(left + from, top + from, size, size, { stroke: theme.text, alpha: 0.85 });
+    const size = (Math.min(run.last, seen) / last) * side - from;
+    pen.rect(left + from, top + from, size, size, { stroke: theme.text, alpha: 0.7 });
   }
   if (hover) {
     const [x, y] = [left + (hover.column + 0.5) * cell, top + (hover.row + 0.5) * cell];
@@ -68,17 +78,19 @@ export function drawMatrix(pen, matrix, scene, { show, frame, trial, hover }) {
   }
 
   pen.rect(left, top, side, side, { stroke: theme.text, alpha: 0.3 });
-  for (const tick of trialTicks(last, side / (3.2 * em))) {
-    const at = ((tick - 0.5) / last) * side;
+  for (const [place, tick] of trialTicks(show.numbers, side / (3.2 * em))) {
+    const at = ((place - 0.5) / last) * side;
     pen.text(tick, left + at, top + side + 0.8 * em);
     pen.text(tick, left - 0.3 * em, top + at, { align: "right" });
   }
   pen.text("Trial", left + side / 2, top + side + 2 * em);
-  if (last < 1000) pen.text("Trial", left - 2.6 * em, top + side / 2, { turned: true });
+  if (!(show.numbers.at(-1) >= 1000))
+    pen.text("Trial", left - 2.6 * em, top + side / 2, { turned: true });
   drawScale(pen, matrix, show.levels, left + side + 0.6 * em, top, side);
 
   return (x, y) => {
-    const [row, column] = [Math.floor((y - top) / cell), Math.floor((x - left) / cell)];
+    const row = Math.floor((y - top) / cell);
+    const column = Math.floor((x - left) / cell);
     return Math.min(row, column) >= 0 && Math.max(row, column) <= frame ? { row, column } : null;
   };
 }
@@ -120,6 +132,6 @@ function drawScale(pen, { ink, range: [low, high], name }, levels, x, top, heigh
   pen.rect(x, top, 0.6 * em, height, { fill: ramp });
   pen.rect(x, top, 0.6 * em, height, { stroke: pen.theme.text, alpha: 0.3 });
   pen.text(high, x + 1.4 * em, top + 0.4 * em);
-  pen.text(String(low).replace("-", "−"), x + 1.4 * em, top + height - 0.4 * em);
+  pen.text(signed(low), x + 1.4 * em, top + height - 0.4 * em);
   pen.text(name, x + 1.5 * em, top + height / 2, { turned: true });
 }

@@ -1,159 +1,183 @@
 import { element } from "../dom.js";
+import { signed } from "../player/pen.js";
 import { Stage } from "../player/stage.js";
-import { buildTransport } from "../player/transport.js";
-import { drawArena, drawCloseUp, drawCloud } from "./arena.js";
+import { drawArena, drawArrows } from "./arena.js";
+import { seenIn } from "./circle.js";
+import { drawCloud } from "./cloud.js";
 import { drawMatrix, matrixOf } from "./matrix.js";
 import { drawTimeline } from "./timeline.js";
+import { drawWhy } from "./why.js";
 
 const FIGURES = [
-  ["contexts", "contexts found", 1, "The number of contexts so far, averaged over particles."],
-  [
-    "agreement",
-    "match to blocks",
-    2,
-    "Adjusted Rand index of the colours against the true blocks: 1 is perfect, 0 is chance.",
-  ],
-  [
-    "cosine",
-    "fit to the person",
-    2,
-    "Mean cosine between the model's and the person's recall arrows so far: 0 is chance.",
-  ],
+  {
+    name: "contexts",
+    label: "contexts found",
+    title: "The number of contexts so far, averaged over particles and runs.",
+    read: (scene, view) => signed(scene.contexts?.[seenIn(view) - 1], 1),
+  },
+  {
+    name: "agreement",
+    label: "match to blocks",
+    title: "Adjusted Rand index of the colours against the true blocks: 1 is perfect, 0 is chance.",
+    read: (scene, view) => signed(scene.agreement?.[view.frame - scene.first], 2),
+  },
+  {
+    name: "cosine",
+    label: "same direction as person",
+    title:
+      "Mean cosine between the model's and the person's recall arrows. It ignores their length.",
+    read: (scene, view) => signed(scene.cosine?.[seenIn(view) - 1], 2),
+  },
 ];
+const PANELS = { similarity: "Same context?", distance: "Distance", arrows: "Recall arrows" };
 const RAISED = { 1: "¹", 5: "⁵", 10: "¹⁰" };
 
-/** Builds a player's panels and words. Where each one goes is up to dots.css. */
+const hasBlocks = ({ scenes }) => scenes.some((scene) => scene.blocks?.some(Boolean));
+const hasResponses = ({ scenes }) => scenes.some((scene) => scene.person?.some(Number.isFinite));
+
+/** The panels and words of the dot model. Where each one goes is up to dots.css. */
 export class DotStage extends Stage {
   constructor(player) {
     super(player);
     const { layout } = player.show;
-    const scenes =
-      layout === "pair" ? [0, 1].flatMap((index) => this.half(index)) : this.whole(layout);
-    const difference = layout === "pair" ? [this.difference()] : [];
-    player.root.append(...scenes, ...difference, this.transport());
+    this.flag("blocks", hasBlocks);
+    this.flag("responses", hasResponses);
+    const note = this.live((view) => {
+      const stride = Math.round(view.show.numbers.length / view.show.rows.length);
+      const thinned = stride > 1 ? ` Frames and matrix show 1 trial in ${stride}.` : "";
+      const bands = hasBlocks(view) ? " Bands: true blocks." : "";
+      return `Bars: probability that the context just changed.${bands}${thinned}`;
+    });
+    const areas = layout === "pair" ? this.pair() : this.single(layout === "sandbox");
+    this.root.append(...areas, this.transport(drawTimeline, note));
   }
 
-  whole(layout) {
-    const sandbox = layout === "sandbox";
-    const matrices = this.toggle("matrix", { similarity: "Same context?", distance: "Distance" });
+  single(isSandbox) {
+    this.flag("panel", ({ choices }) => choices.panel);
     const colours = this.toggle("colour", { context: "Inferred contexts", block: "True blocks" });
-    const matrixNote = this.live(({ choices, show }) => {
+    const matrixNote = this.live((view) => {
       const lead =
-        choices.matrix === "distance"
+        view.choices.panel === "distance"
           ? "Strong cells are dots that lie close."
           : "Blue pairs of dots share a context.";
-      return `${lead}${show.scenes[0].blocks?.some(Boolean) ? " Squares are the true blocks." : ""}`;
+      return `${lead}${hasBlocks(view) ? " Squares are the true blocks." : ""}`;
     });
+    const ofPerson = (...words) => element("span", { class: "cm-of-person" }, ...words);
+    const why = this.canvas("Why this dot?", (pen, view) => drawWhy(pen, view.scenes[0], view));
+    const whyTitle = this.title("Why this dot?");
+    whyTitle.title =
+      "The prior comes from α and ρ. The fit is how many times better than average a choice predicts this dot.";
     return [
-      this.header(0, "header", sandbox ? FIGURES.slice(0, 1) : FIGURES),
-      this.area("matrix", matrices, this.matrix(0), this.caption(matrixNote)),
-      this.area("arena", sandbox ? this.title("Click to add a dot") : colours, this.arena(0)),
-      ...(sandbox ? [] : [this.recall()]),
+      this.header("header", 0, ""),
+      this.area("choice", this.toggle("panel", PANELS)),
+      this.area("matrix", this.matrix(0), this.caption(matrixNote)),
+      this.area(
+        "arrows",
+        this.row(
+          this.arrows("model", "The model"),
+          ...(isSandbox ? [] : [this.arrows("person", "The person")]),
+        ),
+        this.caption(
+          "Each arrow runs from a dot to where it was recalled. Drag σx to stretch the model's.",
+        ),
+      ),
+      this.area(
+        "arena",
+        isSandbox ? this.title("Click to add a dot") : colours,
+        this.arena(0),
+        this.caption(
+          this.key("model", "→"),
+          "model's recall ",
+          ofPerson(this.key("people", "→"), "person's"),
+        ),
+      ),
+      this.area("why", whyTitle, why),
       this.area(
         "clouds",
-        element("div", { class: "cm-row" }, ...[0, 1, 2].map((index) => this.cloud(0, index))),
+        this.row(...[0, 1, 2].map((which) => this.cloud(0, () => which))),
         this.caption(
           this.key("model", "●"),
           "model's predictions ",
           this.key("text", "○"),
           "last dot ",
-          ...(sandbox ? [] : [this.key("people", "◆"), "person's, when asked"]),
+          ofPerson(this.key("people", "◆"), "person's, when asked"),
         ),
       ),
     ];
   }
 
-  recall() {
-    const draw = (pen, view) => drawCloseUp(pen, view.show.scenes[0], view);
-    const closeUp = this.canvas("Close-up of the latest dot", draw);
-    return this.area("recall", this.title("Recall, close up"), closeUp, this.legend());
-  }
-
-  half(index) {
-    const side = "ab"[index];
-    const row = [this.matrix(index), this.arena(index), this.cloud(index, 1)];
-    return [
-      this.header(index, `header-${side}`, FIGURES),
-      this.area(side, element("div", { class: "cm-row" }, ...row)),
-    ];
-  }
-
-  difference() {
+  pair() {
+    this.flag("comparable", ({ show }) => show.sameDots);
+    const horizons = this.player.show.scenes[0].clouds.map((cloud) => String(cloud.horizon));
+    const chosen = ({ choices }) => horizons.indexOf(choices.horizon);
+    const halves = ["a", "b"].flatMap((side, index) => [
+      this.header(`header-${side}`, index, `${side.toUpperCase()} · `),
+      this.area(side, this.row(this.matrix(index), this.arena(index), this.cloud(index, chosen))),
+    ]);
+    const options = Object.fromEntries(horizons.map((horizon) => [horizon, `+${horizon}`]));
+    const horizon = this.toggle("horizon", options);
+    horizon.prepend("Predict ");
     const key = [
       this.key("model", "■"),
       "A joins these dots more ",
       this.key("second", "■"),
       "B does",
     ];
-    return this.area(
-      "difference",
-      this.title("Where they disagree"),
-      this.matrix(0, "difference"),
-      this.caption(...key),
-    );
+    const apart =
+      "These are different subjects. Their trials do not correspond, so their matrices cannot be subtracted.";
+    return [
+      ...halves,
+      this.area(
+        "difference",
+        horizon,
+        this.title("Where they disagree"),
+        this.matrix(0, "difference"),
+        this.caption(...key),
+        element("div", { class: "cm-caption cm-apart" }, apart),
+      ),
+    ];
   }
 
-  header(index, name, figures) {
-    const scene = (view) => view.show.scenes[index];
-    const side = name === "header" ? "" : `${"AB"[index]} · `;
-    const heading = element(
-      "div",
-      { class: "cm-name" },
-      element(
-        "b",
-        {},
-        this.live((view) => side + scene(view).name),
-      ),
-      element(
-        "span",
-        {},
-        this.live((view) => scene(view).settings ?? ""),
-      ),
-    );
-    const numbers = figures.map(([field, label, digits, title]) => {
-      const value = this.live((view) => {
-        const number = scene(view)[field]?.[view.frame];
-        return Number.isFinite(number) ? number.toFixed(digits).replace("-", "−") : "–";
-      });
-      return element(
-        "div",
-        { class: `cm-figure cm-${field}`, title },
-        element("b", {}, value),
-        element("span", {}, label),
-      );
-    });
-    const area = this.area(name, heading, ...numbers);
-    area.classList.add("cm-heading");
-    return area;
+  header(area, index, prefix) {
+    const figures = FIGURES.map((figure) => ({
+      ...figure,
+      value: (view) => figure.read(view.scenes[index], view),
+    }));
+    return this.heading(area, index, prefix, figures);
   }
 
   matrix(index, fixedKind) {
     const { player } = this;
-    const matrixIn = (view) =>
-      matrixOf(fixedKind ?? view.choices.matrix, view.show.scenes[index], view);
+    const matrixIn = (view) => matrixOf(fixedKind ?? view.choices.panel, index, view);
+    const hoverOn = (cell) => ({
+      ...cell,
+      since: Math.max(cell.row, cell.column),
+      describe(view) {
+        const { trials, levels } = view.show;
+        const matrix = matrixIn(view);
+        const value = signed(matrix.at(cell.row, cell.column) / levels, 2);
+        return `Trials ${trials[cell.row]} and ${trials[cell.column]} · ${matrix.name} ${value}`;
+      },
+    });
     return this.canvas(
       `${fixedKind ?? "Similarity"} matrix`,
-      (pen, view) => drawMatrix(pen, matrixIn(view), view.show.scenes[index], view),
+      (pen, view) => drawMatrix(pen, matrixIn(view), view.scenes[index], view),
       {
-        pointermove: (cell, event) =>
-          player.point(cell, event, (view) => {
-            const [matrix, { trials }] = [matrixIn(view), view.show.scenes[index]];
-            const value = (matrix.at(cell.row, cell.column) / view.show.levels).toFixed(2);
-            return `Trials ${trials[cell.row]} and ${trials[cell.column]} · ${matrix.name} ${value}`;
-          }),
+        pointermove: (cell, event) => player.point(cell && hoverOn(cell), event),
         pointerleave: () => player.point(null),
       },
     );
   }
 
   arena(index) {
-    const click = (point) => this.addDot(point);
-    const events = this.player.show.layout === "sandbox" ? { click } : {};
-    return this.canvas(
-      "Arena",
-      (pen, view) => drawArena(pen, view.show.scenes[index], view),
-      events,
-    );
+    const events = this.player.show.layout === "sandbox" ? { click: (at) => this.addDot(at) } : {};
+    return this.canvas("Arena", (pen, view) => drawArena(pen, view.scenes[index], view), events);
+  }
+
+  arrows(whose, title) {
+    const draw = (pen, view) => drawArrows(pen, view.scenes[0], whose, view);
+    const attributes = { class: `cm-column cm-of-${whose}` };
+    return element("div", attributes, this.title(title), this.canvas(`${title}'s recall`, draw));
   }
 
   /** Every click so far is sent each time, so that none is lost when reruns overlap. */
@@ -166,56 +190,21 @@ export class DotStage extends Stage {
   }
 
   cloud(index, which) {
-    const cloud = (view) => view.show.scenes[index].clouds[which];
-    const { horizon } = cloud(this.player);
-    const weight = this.live((view) => ` · ρ${RAISED[horizon]} = ${cloud(view).weight.toFixed(2)}`);
-    const title = this.title(`+${horizon} `, element("span", {}, weight));
-    title.title = `Where the dot ${horizon} ahead may fall. ρ${RAISED[horizon]} is the chance of sticking all the way.`;
-    const draw = (pen, view) => drawCloud(pen, view.show.scenes[index], cloud(view), view);
+    const cloud = (view) => view.scenes[index].clouds[which(view)];
+    const horizon = this.live((view) => `+${cloud(view).horizon} `);
+    const weight = this.live(
+      (view) => ` · ρ${RAISED[cloud(view).horizon]} = ${signed(cloud(view).weight, 2)}`,
+    );
+    const title = this.title(horizon, element("span", {}, weight));
+    title.title =
+      "Where the dot n trials ahead may fall. ρⁿ is the chance of sticking all the way.";
+    const draw = (pen, view) => drawCloud(pen, view.scenes[index], cloud(view), view);
+    const label = this.player.show.layout === "pair" ? "" : ` +${cloud(this.player.view).horizon}`;
     return element(
       "div",
-      { class: "cm-cloud" },
+      { class: "cm-column cm-cloud" },
       title,
-      this.canvas(`Prediction +${horizon}`, draw),
+      this.canvas(`Prediction${label}`, draw),
     );
-  }
-
-  transport() {
-    const { player } = this;
-    const { buttons, scrubber, refresh } = buildTransport(player);
-    player.refreshers.push(refresh);
-    const scrub = (trial, event) => event.buttons === 1 && player.playhead.seekTrial(trial);
-    const timeline = this.canvas("Timeline", drawTimeline, {
-      pointerdown: scrub,
-      pointermove: scrub,
-    });
-    const note = this.live(
-      ({
-        show: {
-          scenes: [{ trials, blocks }],
-        },
-      }) => {
-        const gap = trials[1] - trials[0];
-        const bands = blocks?.some(Boolean) ? " Bands: true blocks." : "";
-        return `Bars: probability that the context just changed.${bands}${gap > 1 ? ` Frames and matrix show 1 trial in ${gap}.` : ""}`;
-      },
-    );
-    return this.area(
-      "transport",
-      buttons,
-      element("div", { class: "cm-track" }, scrubber, timeline, this.caption(note)),
-    );
-  }
-
-  legend() {
-    const entries = [
-      ["people", "→", "person"],
-      ["model", "→", "model"],
-      ["model", "◌", "current context"],
-    ];
-    const lines = entries.map(([colour, mark, words]) =>
-      element("span", {}, this.key(colour, mark), `${words} `),
-    );
-    return this.caption(...lines);
   }
 }

@@ -1,20 +1,25 @@
-import { blockRuns, trialTicks } from "../player/pen.js";
+import { trialTicks } from "../player/pen.js";
+import { blockRuns } from "./blocks.js";
+import { seenIn } from "./circle.js";
 
 const INSET = 8; // Half the scrubber's thumb, so that the two line up.
 
 /** True blocks behind each scene's P(context just changed). Returns canvas x -> trial. */
-export function drawTimeline(pen, { show, trial, choices }) {
+export function drawTimeline(pen, view) {
+  const { show, scenes, choices } = view;
+  const seen = seenIn(view);
   const { em, theme } = pen;
   const { model, second, contexts } = show.palette;
-  const last = show.scenes[0].trials.at(-1) ?? 0;
+  const last = show.numbers.length;
   const left = 1.2 * em + INSET;
   const width = pen.width - left - INSET - 0.6 * em;
   const step = width / Math.max(last - 1, 1);
   const x = (at) => left + Math.max(-INSET, Math.min((at - 1) * step, width + INSET));
-  const lane = (pen.height - 1.4 * em) / show.scenes.length;
+  const lane = (pen.height - 1.4 * em) / scenes.length;
 
-  show.scenes.forEach((scene, row) => {
-    const [top, height] = [row * lane + 2, lane - 4];
+  scenes.forEach((scene, row) => {
+    const top = row * lane + 2;
+    const height = lane - 4;
     for (const [turn, { block, first, last }] of blockRuns(scene.blocks).entries()) {
       const style =
         choices.colour === "block"
@@ -25,31 +30,19 @@ export function drawTimeline(pen, { show, trial, choices }) {
     const bar = Math.max(1.5, Math.min(0.7 * step, 8));
     for (let at = 2; at <= last; at++) {
       const rise = scene.change[at - 1] * height;
-      const style = { fill: row ? second : model, alpha: at <= trial ? 1 : 0.2 };
+      const style = { fill: row ? second : model, alpha: at <= seen ? 1 : 0.2 };
       if (rise > 0.2) pen.rect(x(at) - bar / 2, top + height - rise, bar, rise, style);
     }
-    pen.line(
-      [
-        [x(0), top + height],
-        [x(last + 1), top + height],
-      ],
-      { stroke: theme.text, alpha: 0.3 },
-    );
-    if (show.scenes.length > 1) pen.text("AB"[row], 0.5 * em, top + height / 2);
+    pen.segment(x(0), top + height, x(last + 1), top + height, { stroke: theme.text, alpha: 0.3 });
+    if (scenes.length > 1) pen.text("AB"[row], 0.5 * em, top + height / 2);
     else {
       pen.text(1, 0.5 * em, top + 0.4 * em);
       pen.text(0, 0.5 * em, top + height - 0.3 * em);
     }
   });
-  for (const tick of trialTicks(last, width / (5 * em)))
-    pen.text(tick, x(tick), pen.height - 0.6 * em);
-  if (trial)
-    pen.line(
-      [
-        [x(trial), 0],
-        [x(trial), pen.height - 1.4 * em],
-      ],
-      { stroke: theme.text, width: 1.5 },
-    );
-  return (at) => 1 + (at - left) / step;
+  for (const [place, number] of trialTicks(show.numbers, width / (5 * em)))
+    pen.text(number, x(place), pen.height - 0.6 * em);
+  if (seen)
+    pen.segment(x(seen), 0, x(seen), pen.height - 1.4 * em, { stroke: theme.text, width: 1.5 });
+  return (at) => show.numbers[Math.min(Math.max(Math.round((at - left) / step), 0), last - 1)];
 }

@@ -41,27 +41,45 @@ export class Pen {
     this.ellipse(at, radius, radius, 0, style);
   }
 
-  arrow([x0, y0], [x1, y1], { colour, width, alpha = 1 }) {
-    const length = Math.hypot(x1 - x0, y1 - y0);
-    if (!(length > 0.5)) return;
-    const head = Math.min(2.4 * width + 3, length) / length;
-    const [dx, dy] = [(x1 - x0) * head, (y1 - y0) * head];
-    const [x, y] = [x1 - dx, y1 - dy];
+  segment(x0, y0, x1, y1, style) {
+    this.context.beginPath();
+    this.context.moveTo(x0, y0);
+    this.context.lineTo(x1, y1);
+    this.paint(style);
+  }
+
+  diamond([x, y], reach, style) {
+    const turns = [0, 1, 2, 3, 4].map((quarter) => (quarter * Math.PI) / 2);
     this.line(
-      [
-        [x0, y0],
-        [x, y],
-      ],
-      { stroke: colour, width, alpha },
+      turns.map((turn) => [x + reach * Math.cos(turn), y + reach * Math.sin(turn)]),
+      style,
     );
-    this.line(
-      [
-        [x1, y1],
-        [x - dy / 2, y + dx / 2],
-        [x + dy / 2, y - dx / 2],
-      ],
-      { fill: colour, alpha },
-    );
+  }
+
+  /** Arrows, each [from, to]. One with no length, or no end, is left out. */
+  arrows(arrows, { colour, width, alpha = 1 }) {
+    const { context } = this;
+    for (const [[x0, y0], [x1, y1]] of arrows) {
+      const length = Math.hypot(x1 - x0, y1 - y0);
+      if (!(length > 0.5)) continue;
+      // One outline for shaft and head: filling is far cheaper than stroking.
+      const head = Math.min(2.4 * width + 2.5, length);
+      const [alongX, alongY] = [x1 - x0, y1 - y0].map((part) => part / length);
+      const corner = (along, across) =>
+        context.lineTo(
+          x0 + along * alongX - across * alongY,
+          y0 + along * alongY + across * alongX,
+        );
+      context.beginPath();
+      corner(0, width / 2);
+      corner(length - head, width / 2);
+      corner(length - head, head / 2);
+      corner(length, 0);
+      corner(length - head, -head / 2);
+      corner(length - head, -width / 2);
+      corner(0, -width / 2);
+      this.paint({ fill: colour, alpha });
+    }
   }
 
   text(words, x, y, { align = "center", turned = false, colour = this.theme.text } = {}) {
@@ -86,20 +104,24 @@ export class Pen {
   }
 }
 
-/** Round trial numbers to label an axis with. */
-export function trialTicks(last, most) {
-  const gap = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000].find((gap) => last / gap <= most);
-  const ticks = last ? [1] : [];
-  for (let trial = Math.max(gap, 2); trial <= last; trial += gap) ticks.push(trial);
-  return ticks;
+/** A number with a true minus sign, which a zero never has. */
+export function signed(number, digits = 0) {
+  if (!Number.isFinite(number)) return "–";
+  const text = Math.abs(number).toFixed(digits);
+  return number < 0 && Number(text) ? `−${text}` : text;
 }
 
-/** Runs of one true block, as { block, first, last } with trials from 1. */
-export function blockRuns(blocks = []) {
-  const runs = [];
-  blocks.forEach((block, index) => {
-    if (block === blocks[index - 1]) runs.at(-1).last = index + 1;
-    else runs.push({ block, first: index + 1, last: index + 1 });
+/** Which of the trials' `numbers` to label an axis with, as [place from 1, number]. */
+export function trialTicks(numbers, most) {
+  const room = numbers.length / most;
+  const step = (numbers.at(-1) - numbers[0] + 1) / most;
+  const decade = 10 ** Math.floor(Math.log10(Math.max(step, 1)));
+  const gap = decade * [1, 2, 5, 10].find((factor) => factor * decade >= step);
+  const ticks = [];
+  numbers.forEach((number, index) => {
+    const isRound = Math.floor(number / gap) > Math.floor(numbers[index - 1] / gap);
+    if (!index || (isRound && index + 1 - ticks.at(-1)[0] >= 0.7 * room))
+      ticks.push([index + 1, number]);
   });
-  return runs.filter((run) => run.block > 0);
+  return ticks;
 }

@@ -1,36 +1,53 @@
 import { element, setText } from "../dom.js";
+import { Following } from "./following.js";
+import { isForThePlayer } from "./keys.js";
 import { unpack } from "./payload.js";
-import { Pen } from "./pen.js";
 import { Playhead } from "./playhead.js";
+import { sliding } from "./slider.js";
+import { liveSocket } from "./socket.js";
+import { viewLink } from "./view.js";
 
-/** Draws whatever frame the playhead is on. All the numbers come from Python. */
-class Player {
+/**
+ * Draws whatever frame the playhead is on. All the numbers come from Python.
+ *
+ * A `drawing` has a `name`, a `Stage`, its starting `choices`, and `prepare(show)`, which may
+ * rearrange the arrays of a show or of a live reply.
+ */
+export class Player {
   root = element("div", { class: "cm-player", tabindex: 0, "aria-label": "Player" });
   tooltip = element("div", { class: "cm-control cm-tooltip", hidden: "" });
-  playhead = new Playhead(() => this.drawSoon());
-  panels = [];
-  refreshers = [];
   loads = 0;
 
-  constructor(drawing) {
+  constructor(drawing, source) {
     this.drawing = drawing;
     this.choices = { ...drawing.choices };
+    this.following = new Following(this, source);
+    this.playhead = new Playhead(() => {
+      this.following.update();
+      this.drawSoon();
+    });
     new ResizeObserver(() => this.drawSoon()).observe(this.root);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.drawSoon());
-    const onKey = (event) => {
-      if (!this.root.isConnected) return document.removeEventListener("keydown", onKey);
-      // A control keeps the keys that it uses. Sliders have no use for the space bar.
-      const control = event.target.closest("input, select, textarea, button, a, summary, [role]");
-      const inside = this.root.contains(control);
-      const free =
-        event.key === " "
-          ? control?.matches("[type=range], [role=slider]")
-          : inside && !control.matches("select");
-      const ours = !control || free;
-      const plain = !(event.altKey || event.ctrlKey || event.metaKey);
-      if (ours && plain && this.playhead.press(event)) event.preventDefault();
-    };
-    document.addEventListener("keydown", onKey);
+    this.listen(matchMedia("(prefers-color-scheme: dark)"), "change", () => this.drawSoon());
+    this.listen(sliding, "move", () => this.following.update());
+    this.listen(document, "keydown", (event) => {
+      if (!isForThePlayer(event, this.root) || !this.playhead.press(event)) return;
+      event.preventDefault();
+      event.stopPropagation();
+      // Or the button that still has the focus would take the space bar as a click.
+      if (event.key === " " && !event.target.matches("[type=range]"))
+        this.root.focus({ preventScroll: true });
+    });
+    // An export is of the picture that is showing, so it must hold still.
+    this.listen(document, "pointerdown", ({ target }) => {
+      if (target.closest(".st-key-export")) this.playhead.step(0);
+    });
+  }
+
+  /** Listen for as long as the player is on the page. */
+  listen(target, type, handle) {
+    const listener = (event) =>
+      this.root.isConnected ? handle(event) : target.removeEventListener(type, listener, true);
+    target.addEventListener(type, listener, true);
   }
 
   async load(bytes) {
@@ -38,24 +55,36 @@ class Player {
     const show = await unpack(bytes);
     if (load !== this.loads) return;
     this.drawing.prepare(show);
+    const tickets = (each) => each?.scenes.map((scene) => scene.ticket).join();
+    if (tickets(show) !== tickets(this.show)) this.following.drop();
     this.show = show;
-    if (!this.panels.length) {
-      this.root.classList.add(`cm-${show.layout}`);
-      new this.drawing.Stage(this);
-      this.root.append(this.tooltip);
+    if (!this.stage) {
+      this.stage = new this.drawing.Stage(this);
+      this.root.append(this.stage.root, this.tooltip);
     }
     this.playhead.load(show.trials);
+    if (!this.link) {
+      this.link = viewLink(show.layout);
+      this.link.onNew = (view) => this.open(view);
+      if (this.link.known) this.open(this.link.known);
+    }
     this.draw();
-    this.root.dataset.settings = show.scenes
-      .map((scene) => `${scene.name}: ${scene.settings}`)
-      .join(" | ");
+  }
+
+  /** Go to a view, as a link or an exported page has it. */
+  open(view) {
+    const { at, ...choices } = view;
+    Object.assign(this.choices, choices);
+    this.playhead.seekTrial(at === "end" ? Infinity : Number(at));
   }
 
   get view() {
-    const { frame, trial } = this.playhead;
-    const hover =
-      this.hover && Math.max(this.hover.row, this.hover.column) <= frame ? this.hover : null;
-    return { show: this.show, choices: this.choices, frame, trial, hover };
+    const { show, choices, hover } = this;
+    const { answer } = this.following;
+    const frame = answer?.frame ?? this.playhead.frame;
+    const scenes = show.scenes.map((scene, index) => answer?.scenes[index] ?? scene);
+    const trial = show.trials[frame] ?? 0;
+    return { show, scenes, choices, frame, trial, hover: hover?.since <= frame ? hover : null };
   }
 
   choose(choice, value) {
@@ -63,9 +92,10 @@ class Player {
     this.drawSoon();
   }
 
-  point(cell, event, describe) {
-    this.hover = cell && { ...cell, describe };
-    if (cell) {
+  /** Point at something, which exists from frame `hover.since` and can `describe(view)` itself. */
+  point(hover, event) {
+    this.hover = hover;
+    if (hover) {
       const { left, top, width } = this.root.getBoundingClientRect();
       const x = Math.max(0, Math.min(event.clientX - left + 14, width - this.tooltip.offsetWidth));
       Object.assign(this.tooltip.style, { left: `${x}px`, top: `${event.clientY - top + 16}px` });
@@ -81,41 +111,22 @@ class Player {
     cancelAnimationFrame(this.request);
     this.request = 0;
     if (!this.show || !this.root.isConnected) return;
-    const { view } = this;
-    for (const refresh of this.refreshers) refresh(view);
+    const { view, playhead } = this;
     this.tooltip.hidden = !view.hover;
     if (view.hover) setText(this.tooltip, view.hover.describe(view));
-    const style = getComputedStyle(this.root);
-    this.theme = {
-      text: style.getPropertyValue("--st-text-color"),
-      background: style.getPropertyValue("--st-background-color"),
-      font: style.fontFamily,
-      size: 0.88 * parseFloat(style.fontSize),
-    };
-    for (const panel of this.panels)
-      panel.size = [panel.canvas.clientWidth, panel.canvas.clientHeight];
-    for (const panel of this.panels) {
-      const { canvas } = panel;
-      const [width, height] = panel.size.map((size) => Math.round(size * devicePixelRatio));
-      if (canvas.width !== width || canvas.height !== height)
-        Object.assign(canvas, { width, height });
-      const context = canvas.getContext("2d");
-      context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-      context.clearRect(0, 0, width, height);
-      this.drawPanel(panel, context);
-    }
+    this.stage.draw(view);
     this.root.dataset.trial = view.trial;
-  }
-
-  drawPanel(panel, context) {
-    panel.locate = panel.draw(new Pen(context, ...panel.size, this.theme), this.view);
+    this.root.dataset.settings = view.scenes.map((s) => `${s.name}: ${s.settings}`).join(" | ");
+    this.root.dataset.live = Boolean(this.following.answer);
+    if (!playhead.playing)
+      this.link.report({ at: playhead.atEnd ? "end" : String(playhead.trial), ...this.choices });
   }
 }
 
 /** A Streamlit component that plays `drawing`. It is called again on every change of data. */
 export function playerOf(drawing) {
   return ({ parentElement, data, setStateValue }) => {
-    parentElement.player ??= new Player(drawing);
+    parentElement.player ??= new Player(drawing, liveSocket);
     const { player } = parentElement;
     if (!player.root.isConnected) parentElement.append(player.root);
     player.send = setStateValue;

@@ -30,7 +30,7 @@ export class Playhead {
   }
 
   seekTrial(trial) {
-    const frame = this.trials.findIndex((shown) => shown >= Math.round(trial));
+    const frame = this.trials.findIndex((shown) => shown >= trial);
     this.seek(frame < 0 ? Infinity : frame);
   }
 
@@ -43,7 +43,8 @@ export class Playhead {
     this.playing = !this.playing;
     this.seek(this.playing && this.atEnd ? 0 : this.frame);
     cancelAnimationFrame(this.request);
-    let [before, owed] = [performance.now(), 0];
+    let before = performance.now();
+    let owed = 0;
     const tick = (now) => {
       if (!this.playing) return;
       owed += (Math.min(Math.max(now - before, 0), 100) / 1000) * this.framesPerSecond;

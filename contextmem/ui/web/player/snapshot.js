@@ -2,55 +2,61 @@ import { element } from "../dom.js";
 
 const MARGIN = 16;
 const VIDEO_TYPES = ["video/mp4;codecs=avc1", "video/webm", "video/mp4"];
+const HELD_FRAMES = 30; // How long a video rests on its last picture.
 
-/** Redraw the whole player on `canvas`, `width` pixels wide: its panels, then its words. */
-function drawPoster(player, canvas, width) {
-  const box = player.root.getBoundingClientRect();
-  const scale = width / (box.width + 2 * MARGIN);
-  const height = 2 * Math.ceil(((box.height + 2 * MARGIN) * scale) / 2); // Video needs it even.
-  if (canvas.width !== width) Object.assign(canvas, { width, height });
-  const context = canvas.getContext("2d");
-  const moveTo = ({ left, top }) =>
-    context.setTransform(
-      scale,
-      0,
-      0,
-      scale,
-      (left - box.left + MARGIN) * scale,
-      (top - box.top + MARGIN) * scale,
-    );
+/** A second stage, of one fixed size and out of sight, so that a picture never depends on the window. */
+class Poster {
+  canvas = element("canvas");
 
-  context.resetTransform();
-  context.fillStyle = player.theme.background;
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  for (const panel of player.panels) {
-    moveTo(panel.canvas.getBoundingClientRect());
-    player.drawPanel(panel, context);
+  constructor(player, width) {
+    Object.assign(this, { player, width });
+    this.stage = new player.drawing.Stage(player);
+    this.holder = element("div", { class: "cm-poster", inert: "" }, this.stage.root);
+    player.root.append(this.holder);
   }
-  const texts = document.createTreeWalker(player.root, NodeFilter.SHOW_TEXT);
+
+  draw() {
+    const { canvas, stage, width } = this;
+    const view = { ...this.player.view, hover: null };
+    const panels = stage.layOut(view);
+    const box = stage.root.getBoundingClientRect();
+    const scale = width / (box.width + 2 * MARGIN);
+    const height = 2 * Math.ceil(((box.height + 2 * MARGIN) * scale) / 2); // Video needs it even.
+    if (canvas.width !== width) Object.assign(canvas, { width, height });
+    const context = canvas.getContext("2d");
+    const moveTo = ({ left, top }) => {
+      context.setTransform(scale, 0, 0, scale, 0, 0);
+      context.translate(left - box.left + MARGIN, top - box.top + MARGIN);
+    };
+
+    context.resetTransform();
+    context.fillStyle = stage.theme.background;
+    context.fillRect(0, 0, canvas.width, canvas.height);
+    for (const panel of panels) {
+      moveTo(panel.canvas.getBoundingClientRect());
+      stage.drawPanel(panel, context, view);
+    }
+    drawWords(stage.root, context, moveTo);
+  }
+}
+
+function drawWords(root, context, moveTo) {
+  const texts = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
   const range = document.createRange();
   while (texts.nextNode()) {
     const node = texts.currentNode;
     if (node.parentElement.closest(".cm-control, [aria-pressed=false]")) continue;
     const { fontWeight, fontSize, fontFamily, color } = getComputedStyle(node.parentElement);
-    Object.assign(context, { font: `${fontWeight} ${fontSize} ${fontFamily}`, fillStyle: color });
-    context.textBaseline = "middle";
-    // Of a toggle only the chosen side is drawn, as a title, so it moves to the middle.
-    const toggle = node.parentElement.closest(".cm-toggle");
-    const shift = toggle ? middleOf(toggle) - middleOf(node.parentElement) : 0;
+    const font = `${fontWeight} ${fontSize} ${fontFamily}`;
+    Object.assign(context, { font, fillStyle: color, textBaseline: "middle" });
     for (const word of node.data.matchAll(/\S+/g)) {
       range.setStart(node, word.index);
       range.setEnd(node, word.index + word[0].length);
       const place = range.getBoundingClientRect();
       moveTo(place);
-      if (place.width) context.fillText(word[0], shift, place.height / 2, place.width);
+      if (place.width) context.fillText(word[0], 0, place.height / 2, place.width);
     }
   }
-}
-
-function middleOf(node) {
-  const { left, width } = node.getBoundingClientRect();
-  return left + width / 2;
 }
 
 function save(blob, name) {
@@ -60,28 +66,39 @@ function save(blob, name) {
 }
 
 export function savePicture(player) {
-  const canvas = element("canvas");
-  drawPoster(player, canvas, 3000);
-  canvas.toBlob((blob) => save(blob, `contextmem-trial-${player.playhead.trial}.png`));
+  const poster = new Poster(player, 3000);
+  const name = `contextmem-trial-${player.view.trial}.png`;
+  poster.draw();
+  poster.holder.remove();
+  poster.canvas.toBlob((blob) => save(blob, name));
 }
 
 /** Play once from the first trial at the chosen speed, recording. Pausing ends the video early. */
 export async function saveVideo(player) {
-  const { playhead } = player;
-  const canvas = element("canvas");
+  const { playhead, root } = player;
+  const poster = new Poster(player, 1600);
   playhead.step(-Infinity);
-  player.draw();
-  drawPoster(player, canvas, 1600);
+  poster.draw();
   const mimeType = VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
-  const recorder = new MediaRecorder(canvas.captureStream(), { mimeType, videoBitsPerSecond: 6e6 });
+  const options = { mimeType, videoBitsPerSecond: 6e6 };
+  const recorder = new MediaRecorder(poster.canvas.captureStream(), options);
   const recorded = new Promise((resolve) => (recorder.ondataavailable = resolve));
+  // A hidden tab draws nothing, which would be recorded as a long freeze.
+  const waitIfHidden = () => (document.hidden ? recorder.pause() : recorder.resume());
+  document.addEventListener("visibilitychange", waitIfHidden);
   recorder.start();
   playhead.toggle();
-  for (let held = 0, drawn = -1; held < 30; held += !playhead.playing) {
+  let drawn = "";
+  for (let held = 0; held < HELD_FRAMES; held += !playhead.playing) {
     await new Promise(requestAnimationFrame);
-    if (drawn !== playhead.frame || held % 10 === 9) drawPoster(player, canvas, 1600);
-    drawn = playhead.frame;
+    if (!root.isConnected) break;
+    const showing = JSON.stringify([player.view.frame, root.dataset.settings, player.choices]);
+    if (showing !== drawn || held % 10 === 9) poster.draw();
+    drawn = showing;
   }
+  document.removeEventListener("visibilitychange", waitIfHidden);
   recorder.stop();
-  save((await recorded).data, `contextmem.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
+  poster.holder.remove();
+  const { data } = await recorded;
+  if (root.isConnected) save(data, `contextmem.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
 }

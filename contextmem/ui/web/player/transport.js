@@ -48,13 +48,13 @@ export function buildTransport(player) {
     video,
   );
 
-  function refresh() {
+  function refresh({ trial }) {
     scrubber.max = playhead.trials.length - 1;
     scrubber.value = playhead.frame;
     scrubber.setAttribute("aria-valuetext", `Trial ${playhead.trial}`);
     play.classList.toggle("cm-playing", playhead.playing);
     play.title = play.ariaLabel = `${playhead.playing ? "Pause" : "Play"} (space)`;
-    setText(counter, `Trial ${playhead.trial} of ${playhead.trials.at(-1) ?? 0}`);
+    setText(counter, `Trial ${trial} of ${playhead.trials.at(-1) ?? 0}`);
   }
   return { buttons, scrubber, refresh };
 }

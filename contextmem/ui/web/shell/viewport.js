@@ -1,19 +1,30 @@
+import { CONNECTION, isConnected } from "../courier.js";
+
 /** Tells Python what kind of screen this is, so that figures can be laid out for it. */
-export default function render({ data, setStateValue }) {
+export default function render({ parentElement, data, setStateValue }) {
   // Streamlit adds a history entry for every change of setting, which would trap the Back button.
   history.pushState = (state, title, address) => {
     const samePage = new URL(address, location.href).pathname === location.pathname;
     History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, address);
   };
 
-  const [phone, large] = ["(max-width: 700px)", "(min-width: 1800px)"].map(matchMedia);
-  const report = () => {
-    const kind = phone.matches ? "phone" : large.matches ? "large" : "usual";
-    if (kind !== data.known) setStateValue("screen", { kind, at: Date.now() });
+  const phone = matchMedia("(max-width: 700px)");
+  const large = matchMedia("(min-width: 1800px)");
+  const kind = () => (phone.matches ? "phone" : large.matches ? "large" : "usual");
+  const report = () => setStateValue("screen", { kind: kind(), at: Date.now() });
+
+  parentElement.stopWatching?.();
+  const listening = new AbortController();
+  for (const query of [phone, large])
+    query.addEventListener("change", report, { signal: listening.signal });
+  // A restarted server would ignore the visitor's first move, so give it a rerun to start from.
+  const reconnecting = new MutationObserver(() => isConnected() && report());
+  reconnecting.observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
+  parentElement.stopWatching = () => {
+    listening.abort();
+    reconnecting.disconnect();
   };
-  phone.onchange = large.onchange = report;
-  report();
-  return () => {
-    phone.onchange = large.onchange = null;
-  };
+
+  if (kind() !== data.known) report();
+  return parentElement.stopWatching;
 }

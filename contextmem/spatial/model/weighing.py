@@ -1,0 +1,58 @@
+"""Why this dot? The odds of staying, returning and opening a new context, before and after it."""
+
+import numpy as np
+
+from contextmem.core.arrays import Floats
+from contextmem.core.compiled import kernel
+from contextmem.spatial.model.contexts import EMPTY, density
+from contextmem.spatial.model.particles import History
+from contextmem.spatial.model.readouts import Belief, mixture_density
+from contextmem.spatial.model.transitions import Grill, move_probabilities
+
+CHOICES = ("Stay", "Return", "New")
+STAY, RETURN, NEW = range(3)
+
+
+@kernel
+def weigh_choices(
+    history: History, before: Belief, grill: Grill, dot: Floats, trial: int
+) -> Floats:
+    """(2, choices): each one's prior, and its probability once `dot` is seen on `trial`.
+
+    `before` is the belief after the trial before. To stay is to stick, or to redraw that context.
+    """
+    odds = np.zeros((2, 3))
+    prior = odds[0]
+    joint = odds[1]
+    if trial == 1:
+        prior[NEW] = joint[NEW] = 1.0
+        return odds
+
+    redrawn = np.zeros(len(before.usual))  # P(a draw, and it picks this context, which is current)
+    for particle in history.particles[trial - 1]:
+        _, per_draw, _ = move_probabilities(grill, particle.draws)
+        redrawn[particle.context] += particle.weight * per_draw * particle.own_draws
+    staying = grill.rho * before.current + redrawn
+    returning = (1 - grill.rho) * before.usual - redrawn
+    prior[NEW] = returning[EMPTY]
+    returning[EMPTY] = 0.0
+    for index in range(len(returning)):
+        if returning[index] <= 1e-12 * redrawn[index]:  # What rounding left.
+            returning[index] = 0.0
+
+    prior[STAY] = staying.sum()
+    prior[RETURN] = returning.sum()
+    joint[STAY] = mixture_density(history.pool, staying, dot)
+    joint[RETURN] = mixture_density(history.pool, returning, dot)
+    joint[NEW] = prior[NEW] * density(history.pool[EMPTY], dot)
+    joint /= joint.sum()
+    return odds
+
+
+def with_fit(odds: Floats) -> Floats:
+    """From (..., 2, choices) to (..., 3, choices), where prior x fit = belief.
+
+    The fit is how many times better than average a choice predicts the dot; NaN if it is not open.
+    """
+    prior, belief = np.moveaxis(odds, -2, 0)
+    return np.stack([prior, belief / np.where(prior > 0, prior, np.nan), belief], axis=-2)

@@ -1,0 +1,13 @@
+"""The slow imports, which wait until the server is listening."""
+
+import threading
+from importlib import import_module
+
+_importing = threading.Lock()
+
+
+def import_the_libraries() -> None:
+    """One thread at a time: two that import pandas and Numba at once can meet half-made modules."""
+    with _importing:
+        for library in ("numba", "pandas", "scipy.linalg"):
+            import_module(library)

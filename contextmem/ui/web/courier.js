@@ -1,0 +1,38 @@
+const RETRY_MS = 700;
+
+/**
+ * Sends a component's newest message to Python until a receipt comes back. A rerun can swallow a
+ * message, and a restarted server ignores the first. ui/components.py is the other end.
+ */
+export class Courier {
+  waiting = null;
+
+  constructor(node) {
+    this.node = node;
+  }
+
+  /** Call on every render. */
+  update({ data, setStateValue }) {
+    this.setStateValue = setStateValue;
+    if (this.waiting?.id === data.receipt) this.waiting = null;
+  }
+
+  send(content) {
+    this.waiting = { id: `${Date.now()}-${Math.random()}`, content };
+    this.attempt();
+  }
+
+  attempt() {
+    clearTimeout(this.retry);
+    if (!this.waiting || !this.node.isConnected) return;
+    if (isConnected()) this.setStateValue("message", { ...this.waiting, at: Date.now() });
+    this.retry = setTimeout(() => this.attempt(), RETRY_MS);
+  }
+}
+
+export const CONNECTION = "data-test-connection-state";
+
+export function isConnected() {
+  const state = document.querySelector(`[${CONNECTION}]`)?.getAttribute(CONNECTION);
+  return (state ?? "CONNECTED") === "CONNECTED";
+}
