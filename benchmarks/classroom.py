@@ -1,12 +1,13 @@
 """A bounded load test on loopback: `python -m benchmarks.classroom [SECONDS]`.
 
-Thirty visitors arrive during the first-ever compile, then each moves a slider every five seconds.
-One more keeps asking for the heaviest things. They speak Streamlit's own protocol, because thirty
-browsers would swamp the two cores being measured.
+Thirty visitors arrive during the first-ever compile, then each drags a slider for a third of
+the time, on Explore or A against B. One more keeps asking for the heaviest things. They speak the
+app's protocols, because thirty browsers would swamp the two cores being measured.
 """
 
 import asyncio
 import itertools
+import json
 import random
 import sys
 import tempfile
@@ -21,14 +22,11 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.in_browser import peak_megabytes
 from tests.driving import serve
+from tests.unpacking import unpack
 
 VISITORS = 30
-PAUSE = 5
-PLACES = [("", "")] * 7 + [
-    ("compare", "view=pair"),
-    ("learn", "step=prior"),
-    ("learn", "step=particles"),
-]
+DRAG_SECONDS = 3
+PLACES = [("", "")] * 4 + [("compare", "view=pair")]
 MOST = "particles=10000&alpha=100&rho=0&method=fearnhead"
 HEAVIEST = [
     ("", MOST),
@@ -58,8 +56,11 @@ class Visitor:
             element = message.delta.new_element
             kind = element.WhichOneof("type")
             drawn |= kind in ("bidi_component", "plotly_chart")
-            if kind == "slider" and element.slider.label.startswith(("Conc", "Stick", "Memory")):
-                self.sliders[element.slider.id] = list(element.slider.options)
+            component = element.bidi_component
+            if component.bytes:
+                self.show = component.bytes
+            if component.component_name.endswith("slider"):
+                self.sliders[json.loads(component.json)["key"]] = component
             if kind == "exception" or (
                 kind == "alert" and element.alert.format == element.alert.ERROR
             ):
@@ -68,11 +69,28 @@ class Visitor:
                 errors.extend(["no picture"] * (not drawn))
                 return time.perf_counter() - start
 
-    def move_a_slider(self, rng):
+    async def drag(self, live, rng):
+        """Ask for up to 60 pictures a second, and then let go. Returns each one's wait."""
+        name = rng.choice(["alpha", "rho", "sigma_x"])
+        stops = json.loads(self.sliders[name].json)["stops"]
+        scene = unpack(self.show)["scenes"][0]
+        request = {"ticket": scene["ticket"], "asked": scene["asked"], "frame": 199}
+        waits = []
+        end = time.perf_counter() + DRAG_SECONDS
+        while (start := time.perf_counter()) < end:
+            value = rng.choice(stops)
+            scenes = [request | {"changes": {name: value}}]
+            await live.send(json.dumps({"id": 1, "drawing": "dots", "scenes": scenes}))
+            reply = await live.recv()
+            waits.append(time.perf_counter() - start)
+            if len(waits) == 1 and "error" in unpack(reply):
+                errors.append(unpack(reply)["error"])
+            await asyncio.sleep(1 / 60 - waits[-1])
         widgets = self.request.rerun_script.widget_states.widgets
-        key = rng.choice(list(self.sliders))
+        key = self.sliders[name].id
         state = next((each for each in widgets if each.id == key), None) or widgets.add(id=key)
-        state.string_array_value.data[:] = [rng.choice(self.sliders[key])]
+        state.json_value = json.dumps({"message": {"id": rng.random(), "content": value}})
+        return waits
 
 
 @asynccontextmanager
@@ -84,17 +102,20 @@ async def arrive(server, page, query):
 
 async def student(server, number, seconds, everyone):
     rng = random.Random(number)
-    (page, query) = PLACES[number % len(PLACES)]
-    async with arrive(server, page, f"{query}&seed={number}&seed_learn={number}") as visitor:
+    page, query = PLACES[number % len(PLACES)]
+    address = server.url.replace("http", "ws") + "/live"
+    async with arrive(server, page, f"{query}&seed={number}") as visitor:
         first = await visitor.rerun()
-        times = []
+        pictures = []
+        releases = []
         await everyone.wait()
-        await asyncio.sleep(rng.uniform(0, PAUSE))
-        for _ in range(seconds // PAUSE):
-            visitor.move_a_slider(rng)
-            times.append(await visitor.rerun())
-            await asyncio.sleep(PAUSE - times[-1])
-    return first, times
+        await asyncio.sleep(3 * DRAG_SECONDS * number / VISITORS)
+        async with websockets.connect(address, proxy=None) as live:
+            for _ in range(seconds // (3 * DRAG_SECONDS)):
+                pictures += await visitor.drag(live, rng)
+                releases.append(await visitor.rerun())
+                await asyncio.sleep(2 * DRAG_SECONDS - releases[-1])
+    return first, pictures, releases
 
 
 async def glutton(server, seconds, everyone):
@@ -124,17 +145,18 @@ async def main(server, seconds):
     sizes, _, *results = await asyncio.gather(
         memory(server, seconds, everyone), glutton(server, seconds, everyone), *students
     )
-    times = np.concatenate([times for _, times in results])
-    median, p95, worst = np.quantile(times, [0.5, 0.95, 1]) * 1000
-    print(
-        f"All {len(results)} had their first page within {max(first for first, _ in results):.1f} s"
-    )
-    print(f"{len(times)} updates: median {median:.0f} ms, 95% {p95:.0f} ms, worst {worst:.0f} ms")
+    firsts, *waits = zip(*results, strict=True)
+    print(f"All {len(results)} had their first page within {max(firsts):.1f} s")
+    for name, times in zip(("pictures", "releases"), map(np.concatenate, waits), strict=True):
+        median, p95, worst = np.quantile(times, [0.5, 0.95, 1]) * 1000
+        print(
+            f"{len(times)} {name}: median {median:.0f} ms, 95% {p95:.0f} ms, worst {worst:.0f} ms"
+        )
     print("Median MB by sixth:", *(f"{np.median(part):.0f}" for part in np.array_split(sizes, 6)))
     print(f"Peak {peak_megabytes(server.pid):.0f} MB; {len(errors)} errors", *errors[:3])
 
 
 if __name__ == "__main__":
-    seconds = min(int(sys.argv[1]) if sys.argv[1:] else 180, 900)
+    seconds = min(int(sys.argv[1]) if sys.argv[1:] else 90, 900)
     with tempfile.TemporaryDirectory() as empty, serve(NUMBA_CACHE_DIR=empty) as server:
         asyncio.run(asyncio.wait_for(main(server, seconds), 2 * seconds + 120))

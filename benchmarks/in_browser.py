@@ -7,17 +7,16 @@ from pathlib import Path
 
 from benchmarks.inputs import SIZES
 from benchmarks.processes import peak_in
-from tests import driving
 from tests.driving import new_page, panel, serve, settle, slider
 
-# From the pointer's release to the frame after the page has changed.
+# From the pointer's press to the frame after the page has changed.
 STOPWATCH = """(selector) => {
   const read = () => [...document.querySelectorAll(selector)].map((node) =>
     node.dataset.settings ? node.dataset.settings + node.dataset.trial : node.innerHTML).join();
   window.timed = new Promise((done, fail) => {
     const before = read();
     setTimeout(() => fail(new Error("the page never changed")), 120000);
-    addEventListener("pointerup", () => {
+    addEventListener("pointerdown", () => {
       const start = performance.now();
       const check = () => {
         if (read() === before) return requestAnimationFrame(check);
@@ -30,8 +29,8 @@ STOPWATCH = """(selector) => {
 FIGURE = ".stPlotlyChart .plot, .stPlotlyChart .overplot"
 # Address -> the control to change.
 PAGES = {
-    "explore": "Concentration",
-    "compare?view=pair": "Concentration",
+    "explore": None,
+    "compare?view=pair": None,
     "compare": "Memory noise",
     "paper": "Seed",
     "questions": "Seed",
@@ -65,9 +64,8 @@ def timed(page, selector, act):
 
 
 def move(page, label, share):
-    box = page.get_by_test_id("stSlider").filter(has=slider(page, label)).bounding_box()
-    thumb = slider(page, label).bounding_box()
-    page.mouse.click(box["x"] + 8 + share * (box["width"] - 16), thumb["y"] + thumb["height"] / 2)
+    box = slider(page, label).bounding_box()
+    page.mouse.click(box["x"] + 8 + share * (box["width"] - 16), box["y"] + box["height"] / 2)
 
 
 def slider_time(
@@ -158,35 +156,9 @@ def explore_rows(browser, folder):
     )
     launch(browser)
     yield "Launch to first picture", launch(browser)
-    floors = []
-    *floor_app, port = driving.streamlit_run(driving.ROOT / "benchmarks" / "floor_app.py")
-    floor_app += ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", port]
-    # Run from the project's folder, it picks up the app's settings, which turn off postScriptGC.
-    for settings, cwd in (
-        ("Streamlit's default settings", folder),
-        ("this app's settings", driving.ROOT),
-    ):
-        with serve(floor_app, cwd) as server, visiting(browser, server.url) as (page, _):
-            floors.append(slider_time(page, ".stText"))
-        yield f"Floor: a text-only page, with {settings}", floors[-1]
     with serve(CONTEXTMEM_DATA=folder / "usual.csv") as server:
         with visiting(browser, server.url) as (page, _):
-            seconds = slider_time(page, ".cm-player")
-            ratios = " and ".join(f"{seconds / floor:.1f}x" for floor in floors)
-            yield "Slider to paint, 100 particles", f"{seconds * 1000:.0f} ms ({ratios} those)"
             yield "Playback", f"{frames_per_second(page):.0f} frames/s"
-            sizes = []
-            page.on(
-                "websocket",
-                lambda socket: socket.on("framereceived", lambda frame: sizes.append(len(frame))),
-            )
-            page.reload()
-            settle(page)
-            sizes.clear()
-            slider_time(page, ".cm-player", "Stickiness", [0.5])
-            yield "Sent per change", f"{sum(sizes) / 1000:.0f} kB"
-        with visiting(browser, f"{server.url}/?particles=10000") as (page, _):
-            yield "Slider to paint, 10,000 particles", slider_time(page, ".cm-player")
         with visiting(browser, f"{server.url}/learn?step=sandbox") as (page, _):
             clicks = [
                 lambda x=x: panel(page, "Arena").click(position={"x": x, "y": 200})

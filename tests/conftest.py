@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,12 @@ def no_outside_data(tmp_path_factory):
         patch.setenv("CONTEXTMEM_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.delenv("CONTEXTMEM_DATA", raising=False)
         yield
+
+
+@pytest.fixture(autouse=True)
+def main_module_is_restored(monkeypatch):
+    """Streamlit's AppTest leaves its script as __main__, which a spawned process would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture(scope="session")

@@ -18,6 +18,7 @@ QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
 ]
+PHONE = {"width": 390, "height": 780, "has_touch": True, "is_mobile": True}
 
 
 class Server(NamedTuple):
@@ -41,9 +42,9 @@ APP = streamlit_run(ROOT / "app.py")
 
 
 @contextmanager
-def serve(command=APP, cwd=ROOT, **environment):
+def serve(command=APP, cwd=ROOT, port=0, **environment):
     """`command` ends with the flag that takes the port."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     variables = os.environ | {name: str(value) for name, value in environment.items()}
     process = subprocess.Popen(
@@ -88,6 +89,23 @@ def slider(page, label):
     return page.get_by_role("slider", name=label).first
 
 
+def hold(page, label, share):
+    """Drag a slider to this share of its length without letting go, and return its value."""
+    box = slider(page, label).bounding_box()
+    left = box["x"] + 8
+    middle = box["y"] + box["height"] / 2
+    page.mouse.move(left + 0.98 * share * (box["width"] - 16), middle)
+    page.mouse.down()
+    page.mouse.move(left + share * (box["width"] - 16), middle, steps=3)
+    return slider(page, label).get_attribute("aria-valuetext")
+
+
+def type_value(page, label, text):
+    field = page.get_by_role("textbox", name=f"Value of {label}").first
+    field.fill(text)
+    field.press("Enter")
+
+
 def showing(page, words):
     page.wait_for_selector(f".cm-player[data-settings*='{words}']")
 
@@ -98,4 +116,4 @@ def playhead(page):
 
 
 def panel(page, label):
-    return page.locator(f"canvas[aria-label='{label}']").first
+    return page.locator(f'canvas[aria-label="{label}"]').first

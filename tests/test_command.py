@@ -176,12 +176,12 @@ def test_a_port_in_use_is_one_line(command):
 
 def test_the_python_lines_reproduce_the_screen(simulated, tmp_path, monkeypatch):
     subject = simulated["simulated-4"]
-    settings = Settings(3.0, 0.5, 0.2, 30, 9, "fearnhead")
+    settings = Settings(3.0, 0.5, 0.2, 30, 9, "fearnhead", 4)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "trials.csv").write_text(subjects_as_csv([subject]))
-    exec(python_lines(subject, settings, "trials.csv"), names := {})
+    exec(python_lines(subject, settings, "trials.csv", 120), names := {})
     run = cm.run_filter(subject.studied, *settings.for_filter())
-    assert np.array_equal(names["similarity"], run.similarity())
+    assert np.array_equal(names["similarity"], run.similarity(120))
     assert np.array_equal(names["recalled"], run.recall(0.2))
 
 

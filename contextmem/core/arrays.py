@@ -12,11 +12,9 @@ Records: TypeAlias = Any
 Record: TypeAlias = Any
 
 
-def record_type(floats: str, ints: str, float_type: str = "f8") -> np.dtype[Any]:
-    """A record with the named float and int32 fields."""
-    fields = [(name, float_type) for name in floats.split()] + [
-        (name, "i4") for name in ints.split()
-    ]
+def record_type(floats: str, ints: str) -> np.dtype[Any]:
+    """A record with the named float64 and int32 fields."""
+    fields = [(name, "f8") for name in floats.split()] + [(name, "i4") for name in ints.split()]
     # In Python, a field such as `size` would silently read as NumPy's attribute of that name.
     assert not any(hasattr(np.recarray, name) for name, _ in fields)
     return np.dtype((np.record, np.dtype(fields, align=True)))

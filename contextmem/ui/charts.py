@@ -1,13 +1,15 @@
 """Showing figures that do not animate."""
 
-from typing import Any
+from collections.abc import Callable
 
+import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
 from contextmem.plotting.figure import PLOTLY_CONFIG, Figure, Part
 from contextmem.plotting.responsive import fitted
 from contextmem.ui import viewport
+from contextmem.ui.components import mount_with_courier
 
 FORMATS = ("PNG", "SVG")
 
@@ -24,7 +26,8 @@ def choose_format() -> None:
     )
 
 
-def chart(figure: Figure, key: str, **options: Any) -> Any:
+def chart(figure: Figure, key: str, on_click: Callable[[float, float], None] | None = None) -> None:
+    """`on_click` gets the place that was clicked, on the first panel's axes, which are fixed."""
     figure = fitted(figure, viewport.kind())
     file_format = st.session_state.get("figure_format", FORMATS[0]).lower()
     saving = {"format": file_format, "filename": key, "scale": 3 if file_format == "png" else 1}
@@ -33,4 +36,14 @@ def chart(figure: Figure, key: str, **options: Any) -> Any:
     config = PLOTLY_CONFIG | {"toImageButtonOptions": saving}
     if viewport.kind() == "phone":
         config["displayModeBar"] = False
-    return st.plotly_chart(drawn, config=config, key=key, height=figure.layout["height"], **options)
+    st.plotly_chart(drawn, config=config, key=key, height=figure.layout["height"])
+    if on_click:
+        ranges = figure.layout["xaxis"]["range"], figure.layout["yaxis"]["range"]
+
+        def take(shares: list[float]) -> None:
+            x, y = (
+                np.interp(share, (0, 1), ends) for share, ends in zip(shares, ranges, strict=True)
+            )
+            on_click(x, y)
+
+        mount_with_courier("shell/chart_clicks.js", f"clicks_{key}", {"chart": key}, take)

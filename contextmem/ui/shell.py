@@ -13,16 +13,9 @@ from contextmem.ui.assets import read_asset
 from contextmem.ui.libraries import import_the_libraries
 from contextmem.ui.text import refuse
 
-SIDEBAR_WIDTH = 284
-
 
 def show(page: st.Page, in_menu: bool = False) -> None:
-    st.set_page_config(
-        f"{page.title} · contextmem",
-        read_asset("shell/icon.svg"),
-        layout="wide",
-        initial_sidebar_state=SIDEBAR_WIDTH,
-    )
+    st.set_page_config(f"{page.title} · contextmem", read_asset("shell/icon.svg"), layout="wide")
     # Streamlit marks the current page in the top bar, but not the menu that holds it.
     styles = "shell/app.css", "player/slider.css", *["shell/in_menu.css"] * in_menu
     st.html(f"<style>{read_asset(*styles)}</style>")

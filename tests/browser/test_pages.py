@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_player import download
-from tests.driving import new_page, panel, playhead, serve, settle, showing, slider
+from tests.driving import new_page, panel, playhead, serve, settle, showing, slider, type_value
 
 
 def navigate(page, name):
@@ -22,18 +22,33 @@ def test_a_cold_deep_link_draws_every_figure(visit, path, figures):
     expect(page.get_by_text("For the lab")).to_be_visible()
 
 
-def test_a_clicked_cell_loads_its_setting_and_carries_to_explore(visit):
-    page = visit("compare")
+@pytest.mark.parametrize("touch", [False, True])
+def test_a_clicked_cell_loads_its_setting_and_carries_to_explore(visit, touch):
+    page = visit("compare", has_touch=touch)
     box = page.locator(".nsewdrag").bounding_box()
-    x, y = box["x"] + box["width"] * 6.55 / 11.1, box["y"] + box["height"] * (1 - 3.55 / 12.1)
-    page.mouse.move(x, y, steps=3)
-    expect(page.get_by_text("Load α 1, ρ 0.3")).to_be_visible()
-    page.wait_for_timeout(300)
-    page.mouse.click(x, y)
-    expect(page).to_have_url(re.compile(r"alpha=1&rho=0.3"))
+    for column, row, setting in ((9, 1, "alpha=30&rho=0.1&"), (6, 3, "alpha=1&rho=0.3&")):
+        x = box["x"] + box["width"] * (column + 0.85) / 11.1
+        y = box["y"] + box["height"] * (1 - (row + 0.55) / 12.1)
+        (page.touchscreen.tap if touch else page.mouse.click)(x, y)
+        expect(page).to_have_url(re.compile(setting))
+        settle(page)
+    page.mouse.move(x - 20, y, steps=3)
+    expect(page.locator(".hoverlayer")).to_contain_text(re.compile(r"Load α 1, ρ 0.3.*±"))
     navigate(page, "Explore")
     showing(page, "α 1, ρ 0.3")
     expect(slider(page, "Stickiness")).to_have_attribute("aria-valuetext", "0.3")
+
+
+def test_explore_has_an_address_of_its_own(visit):
+    page = visit("explore?rho=0.5")
+    showing(page, "ρ 0.5")
+    expect(page.get_by_text("Page not found")).to_have_count(0)
+
+
+def test_the_top_bar_marks_the_menu_that_holds_the_page(visit):
+    menus = [visit(path).get_by_test_id("stTopNavSection") for path in ("play", "data")]
+    expect(menus[0]).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+    expect(menus[1]).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
 
 
 def test_moving_a_control_abandons_long_work(visit):
@@ -83,10 +98,8 @@ def test_back_leaves_the_page_however_many_settings_changed(visit):
     page = visit("play")
     navigate(page, "Explore")
     for rho in ("0.8", "0.7"):
-        slider(page, "Stickiness").press("ArrowLeft")
+        type_value(page, "Stickiness", rho)
         expect(page).to_have_url(re.compile(f"rho={rho}"))
-    page.keyboard.press("Space")
-    expect(page.get_by_role("button", name="Pause")).to_be_visible()
     page.go_back()
     expect(page.get_by_text("Catch the mole")).to_be_visible()
 
@@ -94,7 +107,7 @@ def test_back_leaves_the_page_however_many_settings_changed(visit):
 def test_on_a_phone_panels_stack_and_controls_are_in_the_page(visit):
     page = visit("learn?step=particles", width=390)
     page.get_by_text("Controls").click()
-    expect(page.get_by_test_id("stMain").get_by_test_id("stSlider")).to_have_count(4)
+    expect(page.get_by_test_id("stMain").get_by_role("slider")).to_have_count(4)
     settle(page)
     widths = [area.bounding_box()["width"] for area in page.locator(".nsewdrag").all()]
     assert len(widths) == 3

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import contextmem as cm
 from contextmem import InputError
 from contextmem.core import statistics
-from contextmem.spatial.analysis.landscape import Landscape
+from contextmem.spatial.analysis.landscape import Landscape, winners
 from contextmem.spatial.analysis.published_claims import claims_table
 from contextmem.spatial.analysis.replication import centred_within_horizon, replicate
 from contextmem.spatial.analysis.scores import agreement, mean_cosine
@@ -124,3 +124,9 @@ def test_a_lucky_cell_is_not_shown_as_the_only_peak():
     mean = np.array([[1.0, 0.95, 0.2]])
     assert Landscape(mean, np.full((1, 3), 0.1)).rivals_of_the_peak.tolist() == [[1, 1, 0]]
     assert Landscape(mean, np.full((1, 3), 0.001)).rivals_of_the_peak.tolist() == [[1, 0, 0]]
+
+
+def test_a_landscape_below_zero_has_no_winner():
+    below = Landscape(np.array([[-0.1, -0.2]]), np.full((1, 2), 0.001))
+    assert not winners(below, "cosine").any()
+    assert winners(below, "log_evidence").tolist() == [[True, False]]

@@ -43,7 +43,7 @@ def test_predictions_match_stepwise_enumeration(exact, method, horizon):
     run = cm.run_filter(DOTS, exact.alpha, exact.rho, 100_000, method=method)
     mixture = [(w, exact.predictive(m)) for m, w in exact.forecast(5, horizon).items()]
     for dot in DOTS:
-        found = mixture_density(run.history.pool, run.forecast(5, horizon), dot)
+        found = mixture_density(*run.forecast(5, horizon), dot)
         assert found == pytest.approx(sum(w * t.pdf(dot) for w, t in mixture), rel=0.03)
 
     direction = np.array([0.6, -0.8])  # A projection of a Student-t is a Student-t.
@@ -59,7 +59,7 @@ def test_predictions_match_stepwise_enumeration(exact, method, horizon):
 
 def test_recall_of_a_dot_yet_to_come_matches_enumeration(exact):
     run = cm.run_filter(DOTS[:5], exact.alpha, exact.rho, 50_000, method="fearnhead")
-    shift = next_recall_shift(run.history.pool, run.forecast(5, 1), DOTS[5], 0.1)
+    shift = next_recall_shift(*run.forecast(5, 1), DOTS[5], 0.1)
     assert DOTS[5] + shift == pytest.approx(exact.recall(6, 0.1), abs=1e-4)
 
 
@@ -148,8 +148,8 @@ def test_readouts_are_probabilities(dots, alpha, rho, n_particles, method):
     similarity = run.similarity()
     assert np.array_equal(similarity, similarity.T)
     assert np.linalg.eigvalsh(similarity).min() > -1e-9  # A mixture of partitions.
-    assert run.forecast(None, 3).sum() == pytest.approx(1)
-    assert run.forecast(None, 3).min() >= 0
+    assert run.forecast(None, 3)[1].sum() == pytest.approx(1)
+    assert run.forecast(None, 3)[1].min() >= 0
 
 
 @given(st.lists(st.integers(0, 50), min_size=1, max_size=20).filter(any), st.floats(0, 0.999))

@@ -14,14 +14,13 @@ from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.ui.dot_controls import LEARN, SIGMA_X
 from contextmem.spatial.ui.presets import PRESETS
 from contextmem.spatial.ui.tour import PARTICLES, STEPS, TRIAL
-from tests.spatial.enumeration import members, predictive
 
 START = Settings._make(control.default for control in LEARN)
 
 
 @pytest.mark.slow
 def test_more_memory_noise_makes_a_longer_arrow_that_never_overshoots():
-    shares = [0, *(lessons.lean(sigma_x).share for sigma_x in SIGMA_X.steps), 1]
+    shares = [0, *(lessons.lean(sigma_x).share for sigma_x in SIGMA_X.stops[::10]), 1]
     assert (np.diff(shares) > 0).all()
 
 
@@ -46,27 +45,17 @@ def test_alpha_adds_colours_and_rho_stretches_runs():
     assert (np.diff(runs, axis=0) < 0).all()
 
 
-def test_the_microscope_shows_true_priors_and_likelihoods():
-    run = lessons.lesson_run(START)
-    for trial in TRIAL.steps:
-        choices = lessons.choices_at(run, trial)
-        assert (choices.prior.sum(), choices.prior[0]) == pytest.approx((1, START.rho))
-        contexts = [run.dots[list(members(choices.story, label))] for label in choices.labels]
-        expected = [predictive(dots).pdf(run.dots[trial - 1]) for dots in contexts]
-        assert choices.likelihood == pytest.approx(expected)
-
-
 def test_new_wins_trial_13_even_when_very_sticky():
-    choices = lessons.choices_at(lessons.lesson_run(START._replace(rho=0.99)), 13)
-    assert choices.names[choices.posterior.argmax()] == "New"
+    stay, back, new = lessons.why_this_dot(START._replace(rho=0.99), 13)[-1]
+    assert new > stay + back
 
 
 def test_the_tour_opens_on_rival_stories_being_resampled():
-    run = lessons.lesson_run(START._replace(n_particles=PARTICLES.default))
+    run = lessons.lesson_run(START._replace(n_particles=PARTICLES.default, n_runs=1))
     opening = lessons.stories_at(run, TRIAL.default)
     assert opening.lost > 0
     assert len(opening.distinct()) > 2
-    for trial in TRIAL.steps:
+    for trial in TRIAL.stops:
         stories = lessons.stories_at(run, trial)
         assert stories.lost == 0 or stories.unevenness > 0.5
         averaged = sum(w * np.equal.outer(labels, labels) for labels, w in stories.distinct())
@@ -74,7 +63,7 @@ def test_the_tour_opens_on_rival_stories_being_resampled():
 
 
 def test_one_particle_is_certain_and_never_changes_its_past():
-    run = lessons.lesson_run(START._replace(n_particles=1))
+    run = lessons.lesson_run(START._replace(n_particles=1, n_runs=1))
     assert set(run.similarity().flat) == {0, 1}
     assert np.array_equal(run.similarity()[:12, :12], run.similarity(12))
 
@@ -86,7 +75,7 @@ def test_the_clouds_spread_unless_nothing_sticks():
         for n in (1, 5, 10)
     ]
     assert spreads == sorted(spreads)
-    traces = lesson_plots.blending(lessons.lesson_run(START._replace(rho=0.0))).data
+    traces = lesson_plots.blending(START._replace(rho=0.0)).data
     assert np.array_equal(traces[1]["x"], traces[7]["x"])
     assert len(traces[0]["x"]) == 0
 

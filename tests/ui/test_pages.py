@@ -34,11 +34,11 @@ def test_pages_cope_with_a_lone_subject(simulated, name, count):
 
 def test_a_link_sets_the_controls_even_between_steps():
     page = open_page("explore", subject="simulated-3", alpha="0.05", rho="0.5", seed="7")
-    assert [page.select_slider(f"control_{key}").value for key in ("alpha", "rho")] == [0.05, 0.5]
+    assert [page.session_state["settings"][key] for key in ("alpha", "rho")] == [0.05, 0.5]
     assert page.number_input("control_seed").value == 7
     assert not page.toast
     next(button for button in page.button if button.label == "Reset").click().run()
-    assert page.select_slider("control_alpha").value == 0.01
+    assert page.session_state["settings"]["alpha"] == 0.01
     assert page.selectbox("control_subject").value == "simulated-3"
 
 
@@ -51,6 +51,8 @@ def test_a_link_sets_the_controls_even_between_steps():
         ("explore", "seed", "9" * 5000),
         ("explore", "subject", "../../etc/passwd"),
         ("explore", "method", "![x](y)"),
+        ("explore", "average", "0"),
+        ("explore", "at", "soon"),
         ("learn", "step", "8"),
         ("motor", "coin_max_contexts", "2.5"),
         ("motor", "spontaneous-recovery_phases_1", "99999999x1"),

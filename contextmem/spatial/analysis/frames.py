@@ -13,14 +13,14 @@ from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.compiled import kernel
 from contextmem.core.cores import CORES
 from contextmem.core.parallel import run_all
-from contextmem.core.seeds import seeds_of_runs
+from contextmem.core.seeds import generator, seeds_of_runs
 from contextmem.core.turns import in_pieces
 from contextmem.spatial.data.subject import Predictions
 from contextmem.spatial.model import readouts
 from contextmem.spatial.model.particles import History
 from contextmem.spatial.model.readouts import Noise
 from contextmem.spatial.model.run import filter_once
-from contextmem.spatial.model.settings import HORIZONS, Settings, is_large
+from contextmem.spatial.model.settings import Settings, is_large
 from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.model.weighing import weigh_choices, with_fit
 
@@ -63,11 +63,9 @@ def frame_trials(n_trials: int, predictions: Predictions | None = None) -> Ints:
     stride = max(-(-n_trials // MAX_FRAMES), 1)
     trials = np.arange(n_trials, 0, -stride)[::-1].copy()
     if predictions is not None and stride > 1:
-        frames = np.searchsorted(trials, predictions.after)
-        # The horizons take turns to be preferred, or one of them might never be shown.
-        preferred = predictions.horizon == np.take(HORIZONS, frames, mode="wrap")
-        for chosen in (~preferred, preferred):
-            trials[frames[chosen]] = predictions.after[chosen]
+        # Of several, one is picked at random, or some horizon might never be shown.
+        after = generator(0).permutation(predictions.after)
+        trials[np.searchsorted(trials, after)] = after
         trials[-1] = n_trials
     return trials
 
@@ -103,7 +101,7 @@ def read_frames(dots: Floats, settings: Settings, rows: Ints, only: int | None =
             for piece in in_pieces(len(frames), 20_000 // settings.n_particles):
                 _read(history, dots, grill, noise, run, sheet, added, similarity[team], *piece)
             by_trial[:, run] = readouts.changes(history), readouts.mean_contexts(history)
-            pools[run] = readouts.for_recall(history.pool)
+            pools[run] = history.pool.copy()  # The original has room for the worst case.
 
     jobs = [partial(read_runs, team) for team in range(teams)]
     run_all(jobs, large=is_large(len(dots), settings.n_particles))

@@ -25,7 +25,7 @@ LESSON_DOTS = session([_A, _B, _C, _A], generator(3)).dots
 
 
 def _scatter(*centres: tuple[float, float], each: int) -> Floats:
-    return np.repeat(centres, each, axis=0) + generator(1).normal(0, 0.05, (len(centres) * each, 2))
+    return np.repeat(centres, each, axis=0) + generator(5).normal(0, 0.05, (len(centres) * each, 2))
 
 
 _ARC = np.linspace(0.3, 3.6, 30)

@@ -32,8 +32,8 @@ def _in_sixes(order: str) -> str:
 
 def _strays() -> Floats:
     order = "AAAAAAAABBBBBBBBAAA?AAA?BBB?BBB?AAA?"
-    dots = _visits(order, {"A": (-0.25, 0), "B": (0.25, 0), "?": (0, 0)}, 0.08, seed=2)
-    strays = [(0.13, 0.04), (0.06, 0.24), (0.11, 0.0), (-0.02, 0.16), (0.04, 0.16)]
+    dots = _visits(order, {"A": (-0.3, 0), "B": (0.3, 0), "?": (0, 0)}, 0.07, seed=3)
+    strays = [(-0.04, 0.19), (0.12, 0.01), (0.09, 0.1), (0.22, -0.02), (0.09, 0.11)]
     dots[[letter == "?" for letter in order]] = strays
     return dots
 

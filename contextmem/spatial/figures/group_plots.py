@@ -79,7 +79,7 @@ def setting_marker(alpha: float, rho: float) -> np.ndarray:
 
 
 def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rho: float) -> Figure:
-    """Its last trace takes the clicks, and shows each cell's mean and SD."""
+    """Its last trace is unseen, and gives each cell's mean and SD on hover."""
     figure = Figure(585, [f"{MEASURES[measure]} for {who}"])
     (mean, sd) = landscape
     digits = {"cosine": 3, "agreement": 2, "contexts": 1, "log_evidence": 0}[measure]
@@ -110,7 +110,7 @@ def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rh
         for (column, row), value, noise in zip(cells, mean.flat, sd.flat, strict=True)
     ]
     targets = dots(cells.astype(float), "rgba(0,0,0,0)", symbol="square", size=10)
-    hover = {"hovertext": texts, "hoverinfo": "text", "unselected": {"marker": {"opacity": 1}}}
+    hover = {"hovertext": texts, "hoverinfo": "text"}
     figure.add(targets | hover)
     fixed = {"fixedrange": True}
     x_axis = ALPHA_AXIS | fixed | {"range": [-0.55, len(GRID_ALPHAS) - 0.45]}

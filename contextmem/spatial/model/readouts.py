@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from contextmem.core.arrays import Floats, Ints, Records, record_type
+from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.compiled import kernel
 from contextmem.spatial.model.contexts import (
     EMPTY,
@@ -20,8 +20,6 @@ from contextmem.spatial.model.contexts import (
     recall_shift,
 )
 from contextmem.spatial.model.particles import History
-
-RECALLED = record_type("x y xx xy yy weight", "n_dots trial", float_type="f4")
 
 
 class Belief(NamedTuple):
@@ -118,24 +116,6 @@ def mean_contexts(history: History) -> Floats:
         for particle in history.particles[trial]:
             means[trial - 1] += particle.weight * particle.n_contexts
     return means
-
-
-@kernel
-def for_recall(pool: Records) -> Records:
-    """Just what `recall_shifts` reads of a pool, in under half the room."""
-    kept = np.empty(len(pool), RECALLED)
-    for index in range(len(pool)):
-        context = pool[index]
-        brief = kept[index]
-        brief.x = context.x
-        brief.y = context.y
-        brief.xx = context.xx
-        brief.xy = context.xy
-        brief.yy = context.yy
-        brief.weight = context.weight
-        brief.n_dots = context.n_dots
-        brief.trial = context.trial
-    return kept
 
 
 @kernel

@@ -57,7 +57,7 @@ def show_landscape(top_row: DeltaGenerator) -> None:
     if np.isfinite(found.mean).all():
         who = describe(group) if scope == "all" else subject.label
         figure = landscape_map(found, measure, who, settings.alpha, settings.rho)
-        charts.chart(figure, "landscape", on_select=_load_clicked_cell, selection_mode="points")
+        charts.chart(figure, "landscape", on_click=_load_cell)
         method = " Evidence always uses Fearnhead's filter." * (measure == "log_evidence")
         note(
             f"Each cell is the mean of {landscape.REPETITIONS} runs of {settings.n_particles:,} "
@@ -66,10 +66,9 @@ def show_landscape(top_row: DeltaGenerator) -> None:
     note(what_is_missing(group))
 
 
-def _load_clicked_cell() -> None:
-    for point in st.session_state["landscape"].selection.points[-1:]:
-        ALPHA.set(GRID_ALPHAS[round(point["x"])])
-        RHO.set(GRID_RHOS[round(point["y"])])
+def _load_cell(column: float, row: float) -> None:
+    ALPHA.set(np.take(GRID_ALPHAS, round(column), mode="clip").item())
+    RHO.set(np.take(GRID_RHOS, round(row), mode="clip").item())
 
 
 def show_pair(top_row: DeltaGenerator) -> None:

@@ -17,6 +17,7 @@ export default function render({ parentElement, data, setStateValue }) {
   const listening = new AbortController();
   for (const query of [phone, large])
     query.addEventListener("change", report, { signal: listening.signal });
+  addEventListener("toggle", bringThePictureUp, { capture: true, signal: listening.signal });
   // A restarted server would ignore the visitor's first move, so give it a rerun to start from.
   const reconnecting = new MutationObserver(() => isConnected() && report());
   reconnecting.observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
@@ -27,4 +28,12 @@ export default function render({ parentElement, data, setStateValue }) {
 
   if (kind() !== data.known) report();
   return parentElement.stopWatching;
+}
+
+/** On a phone, the controls open over the bottom of the page, where the first picture may be. */
+function bringThePictureUp({ target }) {
+  if (!target.open || !target.closest(".st-key-controls")) return;
+  const pictures = [...document.querySelectorAll(".cm-panel, .stPlotlyChart")];
+  const first = pictures.find((picture) => picture.offsetWidth);
+  if (first?.getBoundingClientRect().top > 100) first.scrollIntoView({ behavior: "smooth" });
 }

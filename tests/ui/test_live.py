@@ -1,0 +1,109 @@
+"""The live socket, on a server of the test's own."""
+
+import json
+import threading
+import time
+
+import pytest
+import uvicorn
+from starlette.applications import Starlette
+from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.sync.client import connect
+
+from app import LIVE_DRAWINGS
+from contextmem.spatial.figures import scenes
+from contextmem.spatial.model.settings import Settings
+from contextmem.ui.routes import routes
+from tests.unpacking import unpack
+
+
+@pytest.fixture(scope="module")
+def host():
+    app = Starlette(routes=routes("explore", LIVE_DRAWINGS))
+    server = uvicorn.Server(uvicorn.Config(app, "127.0.0.1", 0, log_level="error"))
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    while thread.is_alive() and not server.started:
+        time.sleep(0.01)
+    yield f"127.0.0.1:{server.servers[0].sockets[0].getsockname()[1]}"
+    server.should_exit = True
+    thread.join()
+
+
+@pytest.fixture
+def socket(host):
+    with connect(f"ws://{host}/live", origin=f"http://{host}", proxy=None) as socket:
+        yield socket
+
+
+@pytest.fixture(scope="module")
+def message(simulated):
+    scene = unpack(scenes.show("single", scenes.Side(simulated["simulated-1"], Settings())))[
+        "scenes"
+    ][0]
+
+    def message(number=1, **fields):
+        request = {"ticket": scene["ticket"], "asked": scene["asked"], "changes": {"rho": 0.5}}
+        return json.dumps(
+            {"id": number, "drawing": "dots", "scenes": [request | {"frame": 9} | fields]}
+        )
+
+    return message
+
+
+def ask(socket, text):
+    socket.send(text)
+    return unpack(socket.recv(120))
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"changes": {"rho": 1}}, "rho must be a number from 0 to below 1"),
+        ({"changes": {"alpha": 10**400}}, "alpha must be"),
+        ({"changes": {"sigma_x": float("nan")}}, "sigma_x must be"),
+        ({"changes": {"n_particles": 10**6}}, "n_particles must be"),
+        ({"changes": {"n_runs": 33}}, "n_runs must be"),
+        ({"changes": {"method": []}}, "method must be"),
+        ({"changes": {"colour": 1}}, "settings"),
+        ({"changes": 3}, "settings"),
+        ({"frame": 200}, "frame must be"),
+        ({"ticket": "AAAA"}, "damaged"),
+        ({"ticket": ""}, "dots must"),
+    ],
+)
+def test_a_bad_request_is_named_and_the_socket_lives_on(socket, message, fields, cause):
+    assert cause in ask(socket, message(**fields))["error"]
+    assert "ρ 0.5" in ask(socket, message())["scenes"][0]["settings"]
+
+
+@pytest.mark.parametrize(
+    "garbage",
+    ["", "{", "[" * 10**5, "null", b"\0\xff", '{"id":1,"drawing":"os","scenes":[]}'],
+    ids=len,
+)
+def test_garbage_is_survived(socket, message, garbage):
+    assert "must be JSON" in ask(socket, garbage)["error"]
+    assert ask(socket, message(7))["id"] == 7
+
+
+def test_an_oversized_message_closes_the_socket(socket):
+    with pytest.raises(ConnectionClosed, match="1009"):
+        ask(socket, " " * 2**21)
+
+
+@pytest.mark.parametrize(
+    "origin", ["http://example.invalid", "http://127.0.0.1:1", "null", "http://["]
+)
+def test_another_origin_is_refused(host, origin):
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(f"ws://{host}/live", origin=origin, proxy=None)
+
+
+def test_a_flood_is_answered_by_its_newest_message(socket, message):
+    for number in range(50):
+        socket.send(message(number, changes={"n_particles": 10_000}))
+    answered = [unpack(socket.recv(120))["id"]]
+    while answered[-1] != 49:
+        answered.append(unpack(socket.recv(120))["id"])
+    assert len(answered) < 10
