@@ -2,13 +2,15 @@
 
 from functools import partial
 
+import pandas as pd
 import streamlit as st
 
 from contextmem.coin.analysis.outcomes import results_table, rms_errors, run_paradigm
 from contextmem.coin.data.paradigms import CUED_PARAMETERS, PARADIGMS, Paradigm
+from contextmem.coin.data.schedules import Schedule, in_unit_sizes
 from contextmem.coin.figures import motor_plots
 from contextmem.coin.ui.motor_controls import RUNS, ParameterControls, PhaseTable
-from contextmem.coin.ui.reach_upload import measured_experiment
+from contextmem.coin.ui.people import choose_measured
 from contextmem.tables.writing import as_csv
 from contextmem.ui import charts
 from contextmem.ui.computing import compute
@@ -53,8 +55,8 @@ effect = st.container()
 conditions = dict(paradigm.conditions)
 measured = None
 phases = None
-if paradigm is MEASURED and (measured := measured_experiment()):
-    conditions = {"Measured": measured.schedule}
+if paradigm is MEASURED and (measured := choose_measured()):
+    conditions = {"Measured": Schedule(measured.shown.perturbations, measured.shown.cues)}
 shown = next(iter(conditions), "")
 if len(conditions) > 1:
     options = {str(number): condition for number, condition in enumerate(conditions, 1)}
@@ -72,19 +74,22 @@ if conditions and conditions[shown].phases:
         shown = "Your schedule"
 
 if conditions:
+    conditions = {name: in_unit_sizes(schedule) for name, schedule in conditions.items()}
     outcomes = compute(
         partial(run_paradigm, conditions, controls.value, n_runs, seed=seed), "Simulating"
     )
     with effect:
         if measured:
-            figure = motor_plots.people_over_model(outcomes[shown], measured.adaptation, two_rate)
+            figure = motor_plots.people_over_model(
+                outcomes[shown], pd.DataFrame(measured.shown.adaptation), two_rate
+            )
         elif phases and phases.edited:
             figure = motor_plots.whole_schedules(outcomes, two_rate)
         else:
             figure = motor_plots.EFFECTS[name](outcomes, two_rate)
         charts.chart(figure, "effect")
         if measured:
-            coin, classic = rms_errors(measured.adaptation, outcomes[shown])
+            coin, classic = rms_errors(pd.DataFrame(measured.shown.adaptation), outcomes[shown])
             st.caption(
                 f"RMS error from the people's mean, where 1 is full adaptation: **{coin:.3f}** for "
                 f"COIN and **{classic:.3f}** for the two-rate model. "

@@ -7,28 +7,29 @@ import streamlit as st
 from contextmem.core.shared_results import shared_results
 from contextmem.spatial.analysis.published_claims import METHOD, NO_REPLICATION, claims_table
 from contextmem.spatial.analysis.replication import replicate
-from contextmem.spatial.data.subject import describe, what_is_missing
 from contextmem.spatial.figures.paper import plates, report
 from contextmem.spatial.ui import subjects
 from contextmem.ui import charts
 from contextmem.ui.computing import compute
 from contextmem.ui.controls import SEED
 from contextmem.ui.downloads import download
-from contextmem.ui.text import note
 from contextmem.ui.viewport import controls_area
 
 with controls_area():
     subject = subjects.choose_subject()
     seed = SEED.show()
     charts.choose_format()
+    report_button = (
+        st.empty()
+    )  # Emptied now, or it would offer the last report until this is ready.
 group = subjects.group_of(subject)
 
 st.title("The paper, recomputed")
-st.caption(f"Kleinschmidt & Hemmer (2019), from fresh runs of the filter on {describe(group)}.")
+st.caption("Kleinschmidt & Hemmer (2019), from fresh runs of the filter.")
 if subject.origin != "real":
     st.info(NO_REPLICATION)
     subjects.offer_real_data(always=True)
-note(what_is_missing(group))
+subjects.introduce_group(group)
 
 replication = compute(partial(replicate, group, seed), "Running the paper's grid")
 marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]"}
@@ -43,6 +44,6 @@ for number, (title, caption, figure) in enumerate(drawn, 1):
     if figure:
         charts.chart(figure, f"figure-{number}")
 
-with controls_area():
+with report_button:
     make_report = partial(report, group, subject, replication, seed)
     download("Report (HTML)", "report.html", partial(shared_results.get, make_report))

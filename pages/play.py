@@ -33,8 +33,8 @@ mount(
 
 if record:
     player, csv = game.finished_game(record)
-    if player.name not in subjects.own():
-        subjects.add([player])
+    if player.name not in subjects.GAMES.all().get(subjects.OWN_GAME, {}):
+        subjects.GAMES.save(subjects.OWN_GAME, {player.name: player})
     figure, fit = compute(partial(reveal, player))
     st.write(
         "The moles came from a few patches, and nothing told you when the patch changed. "
@@ -52,5 +52,5 @@ if record:
     with st.container(horizontal=True, vertical_alignment="center"):
         download("Your trials (CSV)", f"{player.name}.csv", csv)
         if st.button("Explore yourself as a subject", type="primary"):
-            subjects.subject_choice().set(player.name)
+            subjects.select(player)
             st.switch_page("pages/explore.py")

@@ -18,7 +18,7 @@ from contextmem.ui.text import note
 from contextmem.ui.viewport import controls_area
 
 with controls_area():
-    group = subjects.choose_group()
+    group = subjects.group_of(subjects.choose_subject())
     seed = SEED.show()
     charts.choose_format()
     subjects.offer_real_data()

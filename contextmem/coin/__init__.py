@@ -1,6 +1,8 @@
 """COIN: contextual inference in motor learning (Heald, Lengyel & Wolpert, 2021)."""
 
+from contextmem.coin.data.loading import load
+from contextmem.coin.data.person import Person
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.simulation import Result, simulate
 
-__all__ = ["Parameters", "Result", "simulate"]
+__all__ = ["Parameters", "Person", "Result", "load", "simulate"]

@@ -13,10 +13,10 @@ from contextmem.core.wording import some_of
 from contextmem.spatial.data import published
 from contextmem.spatial.data.defaults import DATA_VARIABLE, LAYOUT_VARIABLE, default_source
 from contextmem.spatial.data.layouts import Layout
-from contextmem.spatial.data.loading import read_paths
+from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject, what_is_missing
 from contextmem.spatial.model.settings import Settings
-from contextmem.tables.files import data_files, would_be_read
+from contextmem.tables.files import data_files, files_at, would_be_read
 from contextmem.tables.writing import as_csv
 
 Options = dict[str, Any]
@@ -100,11 +100,12 @@ def _sources(options: Options) -> list[str]:
 
 
 def _subjects(options: Options) -> list[Subject]:
-    subjects, notes = read_paths(_sources(options), Layout(**_given(options, *LAYOUT)))
+    loaded = read_files(files_at(_sources(options)), Layout(**_given(options, *LAYOUT)))
+    subjects = loaded.members
     for name in options.get("subject", []):
         if name not in subjects:
             raise InputError(f"there is no subject {name!r}; there are {some_of(subjects, 10)}")
-    for note in notes:
+    for note in loaded.notes:
         output.tell(note)
     return [subjects[name] for name in dict.fromkeys(options.get("subject", subjects))]
 

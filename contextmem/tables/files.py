@@ -1,14 +1,33 @@
 """Finding and opening the files that a path stands for."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from contextmem.core.errors import InputError
-from contextmem.tables.file_cells import File, check_size
+from contextmem.tables.limits import MAX_BYTES
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json")
 PathLike = str | os.PathLike[str]
+
+
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB a file")
+
+
+def files_at(path: PathLike | Sequence[PathLike]) -> Iterator[File]:
+    """The contents of a file, a folder or a list of them, read one at a time."""
+    try:
+        yield from map(_read_file, data_files(path))
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
 def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
@@ -25,7 +44,7 @@ def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
     return files
 
 
-def read_file(path: Path) -> File:
+def _read_file(path: Path) -> File:
     check_size(path.name, path.stat().st_size)
     return File(os.fsencode(path.name).decode(errors="replace"), path.read_bytes())
 

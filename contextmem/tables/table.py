@@ -1,10 +1,9 @@
-"""The table in a grid of cells: its header, and its columns as text or as numbers."""
+"""A table: its header, and its columns as text or as numbers."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import zip_longest
+from dataclasses import dataclass, field
+from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
@@ -13,11 +12,15 @@ from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.core.turns import checkpoint
 from contextmem.core.wording import some_of
-from contextmem.tables.file_cells import HEAD_ROWS, File, Grid, read_grids
+from contextmem.tables.grid import UNSAVED_FORMULA
 
-NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?"
+NUMBER = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?"
 MISSING = ("", "na", "n/a", "#n/a", "nan", "none", "null", "-", "--", ".", "[]", "<na>")
 MISSING_CODES = (-9999, -999, 999, 9999)
+# What Python, NumPy and R write around numbers: np.float64(, array(, c(, and dtype=float32.
+WRAPPERS = r"(?:np|numpy)\.\w+\(|\b(?:array|c)\(|,?\s*dtype=\w+"
+_APART = r"\s*[,;\s]\s*"
+_PAIR = rf"^(?:\[.*[\[(]|[\[(]*)\s*([^\s,;\[\]()]+){_APART}([^\s,;\[\]()]+?)\s*[\])]*$"
 
 
 def plain(name: str) -> str:
@@ -27,33 +30,64 @@ def plain(name: str) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    source: str
+    file: str
+    sheet: str
     header: list[str]
     body: list[Sequence[str]]  # Column by column.
-    first_row: int  # The file's row number, from 1, of the body's first row.
+    row_numbers: pd.Index  # In the file, from 1.
     notes: list[str]
     comma_separated: bool
+    _texts: dict[str, pd.Series] = field(default_factory=dict)
+
+    @property
+    def source(self) -> str:
+        return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
+
+    @property
+    def name(self) -> str:
+        """What to call the person in a table that does not say."""
+        return self.sheet.strip() or PurePath(self.file).stem.strip() or "unnamed"
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, self.header)))
 
     def has(self, *columns: str) -> bool:
         return {plain(column) for column in columns} <= {plain(name) for name in self.header}
 
+    def column_for(self, name: str) -> str | None:
+        """The header's own spelling of `name`."""
+        return next((column for column in self.header if plain(column) == plain(name)), None)
+
+    def sample(self, column: str) -> list[str]:
+        """Some of a column's filled cells, for guessing what it holds."""
+        cells = self.body[self.header.index(column)][:600]
+        return [cell.strip()[:2000] for cell in cells if cell[:9].strip().lower() not in MISSING][
+            :200
+        ]
+
     def text(self, column: str) -> pd.Series:
         """The column's cells without padding, indexed by row number."""
-        checkpoint()
-        places = [place for place, name in enumerate(self.header) if plain(name) == plain(column)]
-        if not places:
-            known = some_of(filter(None, self.header), 12)
-            raise InputError(f"{self.source} has no column {column!r}; its columns are {known}")
-        if any(self.body[place] != self.body[places[0]] for place in places[1:]):
-            raise InputError(f"{self.source} has more than one column named {column!r}")
-        return pd.Series(self.body[places[0]], index=self.row_numbers, dtype="str").str.strip()
+        if column not in self._texts:
+            self._texts[column] = self._read_text(column)
+        return self._texts[column]
 
-    def numbers(self, column: str) -> tuple[Floats, pd.Series]:
-        """The column's values, NaN where there is none, and the cells that hold other text."""
+    def numbers(self, column: str, of_pair: int | None = None) -> tuple[Floats, pd.Series]:
+        """The column's values, NaN where there is none, and the cells that hold other text.
+
+        With `of_pair`, 0 or 1, each cell holds a position, and this is the half to read.
+        """
         written = self.text(column)
         cells = written.str.replace("−", "-")
-        if cells.str.startswith("[").any():  # PsychoPy's mouse path: the click is its last entry.
-            cells = cells.str.replace(r"^\[(?:.*,)?\s*([^,]*?)\s*\]$", r"\1", regex=True)
+        if cells.str.contains("(", regex=False).any():
+            cells = cells.str.replace(WRAPPERS, "", regex=True).str.replace(
+                r"(\w)\)", r"\1", regex=True
+            )
+        if of_pair is not None:
+            lone = cells.str.fullmatch(NUMBER)
+            cells = cells.str.replace(_PAIR, rf"\{of_pair + 1}", regex=True).mask(lone, "?")
+        elif cells.str.startswith("[").any():  # PsychoPy's mouse path: the click is its last entry.
+            cells = cells.str.replace(r"^\[(?:.*[,\s])?([^,\s]+)\s*\]\)?$", r"\1", regex=True)
         self._refuse_thousands(column, cells)
         if cells.str.contains(",", regex=False).any():
             with_comma = cells.str.fullmatch(r"[+-]?\d*,\d+([eE][+-]?\d+)?")
@@ -61,9 +95,8 @@ class Table:
         is_number = cells.str.fullmatch(NUMBER)
         values = cells.where(is_number).astype("float64[pyarrow]").to_numpy(float, na_value=np.nan)
         is_number &= np.isfinite(values)
-        return np.where(is_number, values, np.nan), written[
-            ~is_number & ~cells.str.lower().isin(MISSING)
-        ]
+        is_words = ~is_number & ~cells.str.lower().isin(MISSING)
+        return np.where(is_number, values, np.nan), written[is_words]
 
     def error(self, row: int, column: str, problem: str) -> InputError:
         cell = self.text(column)[row][:40]
@@ -75,12 +108,21 @@ class Table:
         count = f"{len(rows):,} rows" if len(rows) > 1 else "1 row"
         return [f"{self.source}: left out {count} {why} (row {some_of(rows, 6)})."]
 
-    @cached_property
-    def row_numbers(self) -> pd.RangeIndex:
-        return pd.RangeIndex(self.first_row, self.first_row + len(self.body[0]))
-
-    def is_blank(self, row: int) -> bool:
-        return not any(column[row - self.first_row].strip() for column in self.body)
+    def _read_text(self, column: str) -> pd.Series:
+        checkpoint()
+        places = [place for place, name in enumerate(self.header) if plain(name) == plain(column)]
+        if not places:
+            known = some_of(self.columns, 12)
+            raise InputError(f"{self.source} has no column {column!r}; its columns are {known}")
+        if any(self.body[place] != self.body[places[0]] for place in places[1:]):
+            raise InputError(f"{self.source} has more than one column named {column!r}")
+        cells = pd.Series(self.body[places[0]], index=self.row_numbers, dtype="str")
+        if (unsaved := cells == UNSAVED_FORMULA).any():
+            raise InputError(
+                f"{self.source}, row {unsaved.idxmax()}, column {column!r} is a formula with no "
+                "saved value: open the workbook in Excel or LibreOffice, and save it"
+            )
+        return cells.str.strip()
 
     def _refuse_thousands(self, column: str, cells: pd.Series) -> None:
         """1,020 or 1.020 is ambiguous among whole pixels, and 1,020 beside decimal points too."""
@@ -98,56 +140,3 @@ class Table:
         if doubtful.any():
             problem = "could be a decimal or have a thousands separator: save it with no separator"
             raise self.error(doubtful.idxmax(), column, problem)
-
-
-def read_tables(file: File) -> list[Table]:
-    """One table for a text file, and one for each sheet of a workbook that has one."""
-    found = {grid.source: _table(grid) for grid in read_grids(file)}
-    tables = [table for table in found.values() if table]
-    if not tables:
-        raise InputError(f"{file.name} has no table: it needs a row of column names, then data")
-    tables[0].notes.extend(
-        f"{name}: left out, as it has no table." for name in found if not found[name]
-    )
-    return tables
-
-
-def _table(grid: Grid) -> Table | None:
-    top = _header_row(grid.rows[:HEAD_ROWS])
-    if top is None or top + 1 == len(grid.rows):
-        return None
-    header = [name.strip() for name in grid.rows[top]]
-    body: list[Sequence[str]] = list(zip_longest(*grid.rows[top + 1 :], fillvalue=""))
-    for spill in body[len(header) :]:
-        for row, cell in enumerate(spill, top + 2):
-            if cell.strip() and any(map(_is_numeric, grid.rows[row - 1])):
-                raise InputError(
-                    f"{grid.source}, row {row} has more cells than the header has names. Are "
-                    "there row names with no header, or decimal commas in a comma-separated file?"
-                )
-    body += [("",) * (len(grid.rows) - top - 1)] * (len(header) - len(body))
-    table = Table(grid.source, header, body, top + 2, [], grid.comma_separated)
-    titles = [row for row, cells in enumerate(grid.rows[:top], 1) if any(map(str.strip, cells))]
-    table.notes.extend(table.left_out(titles, "above the header"))
-    return table
-
-
-def _header_row(rows: list[Sequence[str]]) -> int | None:
-    """The row that names x and y; or the last before the data that could name all its columns."""
-    filled = [[plain(cell) for cell in row if plain(cell) not in MISSING] for row in rows]
-    words = [{cell for cell in row if re.search(r"[^\W\d_e]", cell)} for row in filled]
-    for place, names in enumerate(words):
-        if {"x", "y"} <= names:
-            return place
-    data = [place for place, row in enumerate(filled) if sum(map(_is_numeric, row)) > 1]
-    width = max((len(filled[place]) for place in data), default=0)
-    before = range(next((place for place in data if 2 * len(filled[place]) > width), len(rows)))
-    if full := [place for place in before if len(words[place]) >= max(width, 2)]:
-        return full[-1]
-    # Some names are numbers, or missing as an index column's is: take the row with the most.
-    best = max(range(len(rows)), key=lambda place: len(words[place]), default=None)
-    return best if best is not None and len(words[best]) > 1 else None
-
-
-def _is_numeric(cell: str) -> bool:
-    return bool(re.match(r"\[?[_+−]?[.,]?\d", cell))

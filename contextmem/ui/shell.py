@@ -8,7 +8,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 import streamlit as st
 
 from contextmem.core.errors import APOLOGY, InputError
-from contextmem.ui import link, viewport
+from contextmem.ui import browser_store, link, viewport
 from contextmem.ui.assets import read_asset
 from contextmem.ui.libraries import import_the_libraries
 from contextmem.ui.text import refuse
@@ -23,6 +23,7 @@ def show(page: st.Page, in_menu: bool = False) -> None:
     with st.container(key="status"):
         st.session_state["status_slot"] = st.empty()
         viewport.watch()
+        browser_store.connect()
     viewport.begin()
     link.begin(page.url_path)
     import_the_libraries()
@@ -31,6 +32,8 @@ def show(page: st.Page, in_menu: bool = False) -> None:
     except InputError as error:
         refuse(error)
     link.publish()
+    if browser_store.store().has_news:  # The page has changed what the browser is to keep.
+        st.rerun()
 
 
 def apologise(error: Exception) -> bool:

@@ -148,14 +148,14 @@ def test_an_uploaded_name_stays_text_and_a_long_subject_is_thinned(visit, write)
     page = visit("data")
     page.locator("input[type=file]").set_input_files(write("subject,x,y\n" + rows))
     added = page.get_by_test_id("stAlertContentSuccess")
-    assert added.inner_text().replace("\u2060", "").startswith(f"Added {name[:60]}")
+    assert added.inner_text().replace("\u2060", "").startswith(f"Added data.csv: {name[:60]}")
     assert added.locator("img, a, strong").count() == 0
-    page.get_by_text("Explore them").click()
+    page.get_by_role("button", name="Explore").click()
     expect(page.locator(".cm-name b")).to_have_text(name)
     expect(page.locator(".cm-transport")).to_contain_text("1 trial in 8")
     assert playhead(page) == 2000
     stranger = visit(page.url.split("/", 3)[3])
-    expect(stranger.get_by_text("that data is not here")).to_be_visible()
+    expect(stranger.get_by_text("that data is not in this browser")).to_be_visible()
 
 
 def test_a_bug_gets_an_apology_and_a_traceback_in_the_log(browser, capfd):

@@ -128,7 +128,7 @@ def test_contexts_are_aligned_across_particles_and_runs():
 
 @pytest.mark.filterwarnings("ignore:.*cap on contexts")
 @given(
-    schedule=st.lists(st.sampled_from([0, 1, -1, 30, C]), min_size=1, max_size=30),
+    schedule=st.lists(st.sampled_from([0, 1, -1, 5, C]), min_size=1, max_size=30),
     rho=st.floats(0, 0.9999),
     gamma=st.sampled_from([1e-6, 0.1, 100]),
     cap=st.integers(1, 4),
@@ -144,7 +144,7 @@ def test_results_are_finite_probabilities(schedule, rho, gamma, cap, bias):
 
 
 @pytest.mark.filterwarnings("ignore:.*cap on contexts")
-@pytest.mark.parametrize("schedule", [np.full(100, C), RECOVERY * 30])
+@pytest.mark.parametrize("schedule", [np.full(100, C), RECOVERY * 5])
 def test_extreme_schedules_are_finite(schedule):
     assert np.isfinite(coin.simulate(schedule, n_runs=2).motor_output).all()
 

@@ -1,60 +1,116 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from contextmem import InputError
-from contextmem.coin.data.reaches import read_reaches, suggest_reach_columns
-from contextmem.tables.file_cells import File
-from contextmem.tables.table import read_tables
+from contextmem import InputError, coin
+from contextmem.coin.data.person import TEMPLATE, group_mean, people_as_csv
 
-WIDE = "trial,rotation,ann,bea\n1,0,1,-1\n2,30,-10,NA\n3,NA,-20,-22\n"
-LONG = (
-    "Subject;Trial;Rotation;Reach\nbea;3;channel;-22\nann;1;0;1,0\nann;2;30;-10\n"
-    "Have a rest\nann;3;;-20\nbea;1;0;-1\n"
-)
-BLOCKS = "block,trial,rotation,ann,bea\n2,1,NA,-20,-22\n1,1,0,1,-1\n1,2,30,-10,\n"
-RENAMED = "subj,Trial Number,field,hand,rt\nann,3,C,-20,1\nann,1,null,1,1\nann,2,30,-10,1\n"
-RENAMED += "bea,1,null,-1,1\nbea,3,C,-22,1\n"
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+WIDE = "trial,rotation,p1,p2\n1,0,3,-3\n2,30,-15,NA\n3,NA,-30,-33\n"
+FORMS = {
+    "wide": WIDE,
+    "wide, with extras": "TN,target,rot,SEM,p1,p2,Mean\n1,45,0,1,3,-3,0\n"
+    "2,90,30,1,-15,,-15\n3,0,clamp,1,-30,-33,-31\nMean,,,1,2,3,4\n",
+    "long": "Subject;Trial;Rotation;Reach\np2;3;channel;-33\np1;1;0;3,0\np1;2;30;-15\n"
+    "p2;2;30;\nHave a rest\np1;3;;-30\np2;1;0;-3\n",
+    "blocks": "block,trial,rotation,p1,p2\n2,1,NA,-30,-33\n1,1,0,3,-3\n1,2,30,-15,\n",
+    "phases": "phase,trial,field,p1,p2\nwarm,1,null,3,-3\nwarm,2,30,-15,-999\n"
+    "after,1,No-Feedback,-30,-33\n",
+    "feedback": "trial,perturbation,cursorVisible,p1,p2\n1,0,TRUE,3,-3\n2,30,TRUE,-15,\n"
+    "3,30,FALSE,-30,-33\n",
+    "clamp": "trial,perturbation,is_clamp,p1,p2\n1,0,0,3,-3\n2,30,0,-15,\n3,0,1,-30,-33\n",
+    "the same sign": "trial,rotation,p1,p2\n1,0,-3,3\n2,30,15,NA\n3,NA,30,33\n",
+}
 
 
-def read(content):
-    (table,) = read_tables(File("reach.csv", content))
-    return read_reaches(table, suggest_reach_columns(table))
-
-
-@pytest.mark.parametrize("text", [WIDE, LONG, BLOCKS, RENAMED])
-def test_long_and_wide_agree(text):
-    reaches = read(text.encode())
-    np.testing.assert_equal(reaches.schedule, [0, 30, np.nan])
-    np.testing.assert_equal(
-        reaches.adaptation(10, True).to_numpy(), [[-0.1, 0.1], [1, np.nan], [2, 2.2]]
+@pytest.mark.parametrize("form", FORMS)
+def test_each_form_gives_the_same_people(write, form):
+    people = coin.load(write(FORMS[form]))
+    assert set(people) == {"p1", "p2"}
+    np.testing.assert_equal(people["p2"].perturbations, [0, 1, np.nan])
+    np.testing.assert_allclose(
+        [people["p1"].adaptation, people["p2"].adaptation], [[-0.1, 0.5, 1], [0.1, np.nan, 1.1]]
     )
-    assert (reaches.size, reaches.seems_opposite) == (30, True)
-    assert len(reaches.notes) == (text is LONG)
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (WIDE.replace("-10", "ten"), "row 3, column 'ann'"),
+        (WIDE.replace("-15", "ten"), "row 3, column 'p1'"),
         (WIDE.replace("3,NA", "2,NA"), "twice"),
-        (LONG.replace("bea;1;0", "bea;1;5"), "differs between people"),
+        (WIDE.replace("p1,p2", "ann,error"), "adaptation=ann,adaptation=error"),
+        (WIDE.replace("-15", "0"), "opposite="),
+        ("subject,rotation,reach_time\na,30,0.4\n", "which column is the adaptation"),
+        ("subject,rotation,hand_angle,hand_theta\na,30,1,2\n", "any of hand_angle, hand_theta"),
+        ("rotation,hand,feedback_type\n30,-20,1\n", "which column is the feedback"),
+        ("rotation,hand,feedback\n30,-20,2\n", "whether there was feedback"),
+        ("rotation,hand\n" + "30,-0.4\n" * 20, "other units"),
     ],
 )
-def test_bad_files_name_the_cause(text, message):
+def test_what_could_be_misread_is_asked_about(write, text, message):
     with pytest.raises(InputError, match=message):
-        read(text.encode())
+        coin.load(write(text))
 
 
-def test_codes_and_gaps_are_reported():
-    reaches = read(b"trial,rotation,subject_1,subject_2\n1,0,-999,1\n5,30,2,3\n")
-    np.testing.assert_equal(reaches.measured.to_numpy(), [[np.nan, 1], [2, 3]])
-    assert "-999" in reaches.notes[0]
-    assert "missing after 1" in reaches.notes[1]
+def test_columns_scale_and_sign_can_be_given(write):
+    path = write("a,ann,bea\n15,0.4,0.5\n")
+    people = coin.load(
+        path, {"perturbation": "a", "adaptation": ["ann", "bea"]}, scale=2, opposite=True
+    )
+    assert [person.adaptation[0] for person in people.values()] == [-0.2, -0.25]
+
+
+@pytest.mark.parametrize(
+    "text", [TEMPLATE, WIDE, "subject,rot,hand,cue\n=a,30,-20,-x\n=a,-15,9,\n"]
+)
+def test_people_export_and_load_again(write, text):
+    people = coin.load(write(text))
+    again = coin.load(write(people_as_csv(people.values())))
+    np.testing.assert_equal(
+        [vars(each) for each in again.values()], [vars(each) for each in people.values()]
+    )
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "clean",
+        "feedback_column",
+        "words",
+        "counterbalanced",
+        "phase_restarts",
+        "short_names",
+        "wide_extras",
+    ],
+)
+def test_the_listed_files(reference, name):
+    clean = pd.read_csv(reference / "as_saved" / "reach_clean.csv")
+    people = list(coin.load(reference / "as_saved" / f"reach_{name}.csv").values())
+    mean = group_mean(people)
+    assert len(people) == 4
+    np.testing.assert_equal(mean.perturbations, np.repeat([0, 1, np.nan], [10, 35, 15]))
+    np.testing.assert_allclose(
+        mean.adaptation, clean.groupby("trial")["hand_angle"].mean() / -30, atol=1e-12
+    )
+    assert people[-1].perturbations[20] == (-1 if name == "counterbalanced" else 1)
 
 
 def test_the_real_reaching_experiment(reference):
-    reaches = read((reference / "user_files" / "reach_two_rate.csv").read_bytes())
-    assert reaches.measured.shape == (164, 17)
-    np.testing.assert_equal(reaches.schedule, np.repeat([0, -30, 30, np.nan], [32, 100, 12, 20]))
-    late = reaches.adaptation(reaches.size, reaches.seems_opposite).iloc[100:132]
-    assert late.mean(axis=None) == pytest.approx(-0.9, abs=0.05)
+    people = coin.load(reference / "user_files" / "reach_two_rate.csv")
+    mean = group_mean(list(people.values()))
+    assert len(people) == 17
+    np.testing.assert_equal(mean.perturbations, np.repeat([0, -1, 1, np.nan], [32, 100, 12, 20]))
+    assert mean.adaptation[100:132].mean() == pytest.approx(-0.9, abs=0.05)
+
+
+def test_degrees_need_parameters_in_degrees():
+    schedule = np.repeat([0, 1.0], 20)
+    with pytest.raises(InputError, match="divide the perturbations by 30"):
+        coin.simulate(30 * schedule)
+    usual = coin.Parameters()
+    scaled = coin.Parameters(**{f"sigma_{n}": 30 * getattr(usual, f"sigma_{n}") for n in "qsmdb"})
+    in_degrees = coin.simulate(30 * schedule, parameters=scaled).motor_output.mean(axis=0)
+    assert in_degrees / 30 == pytest.approx(
+        coin.simulate(schedule).motor_output.mean(axis=0), abs=0.02
+    )

@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 import contextmem as cm
 from contextmem import InputError
 from contextmem.spatial.data.layouts import Layout, suggest_columns
-from contextmem.spatial.data.loading import read_files, read_paths
+from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.simulation import sample_subjects
 from contextmem.spatial.data.subject import dots_only
 from contextmem.spatial.data.writing import TEMPLATE, subjects_as_csv
-from contextmem.tables.file_cells import File
-from contextmem.tables.table import read_tables
+from contextmem.tables.files import File, files_at
+from contextmem.tables.reading import read_tables
 
 CLEAN = """subject,trial,x,y,x_resp,y_resp,block,horizon
 Zoë,1,0.5,0.25,0.4,0.2,1,
@@ -26,6 +26,10 @@ Zoë,3,0.1,-0.6,1.2,-0.5,2,
 """
 HEADER, *ROWS = CLEAN.splitlines()
 SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def read_paths(path, layout=None):
+    return read_files(files_at(path), layout)
 
 
 def lines(*rows):
@@ -68,7 +72,7 @@ AS_SAVED = {
 
 @pytest.mark.parametrize("form", AS_SAVED)
 def test_files_as_people_save_them(write, form):
-    subject = read_paths(write(AS_SAVED[form])).subjects["Zoë"]
+    subject = read_paths(write(AS_SAVED[form])).members["Zoë"]
     assert subject.studied.tolist() == [[0.5, 0.25], [-0.125, 0.75], [0.1, -0.6]]
     np.testing.assert_equal(subject.recalled, [[0.4, 0.2], [np.nan, np.nan], [1.2, -0.5]])
     assert subject.blocks.tolist() == [1, 1, 2]
@@ -98,14 +102,14 @@ def test_rows_left_out_are_reported(write):
         (b"PK\x03\x04 broken", "damaged"),
         (CLEAN.replace("0.75", "0.7five"), "row 3, column 'y': '0.7five' is not a number"),
         (CLEAN.replace("0.75", "inf"), "row 3, column 'y'"),
-        (CLEAN.replace("Zoë,3", "Zoë,1"), "rows 2 and 5: subject Zoë has trial 1 twice"),
+        (CLEAN.replace("Zoë,2,-", "Zoë,1,-"), "rows 2 and 3: subject Zoë has trial 1 twice"),
         (CLEAN.replace("Zoë,3", "Zoë,"), "row 5, column 'trial'"),
         (CLEAN.replace("Zoë,3", ",3"), "row 5, column 'subject'"),
         (CLEAN.replace(",5\n", ",-5\n"), "row 4, column 'horizon'"),
         ("x,y\n0,5,0,25\n", "row 2 has more cells"),
         ('x,y\n"1,234",0.5\n', "row 2, column 'x'.*thousands"),
         ('x,y,note\n0,0,"oops\n0.1,0,b\n', "unclosed quotation"),
-        ("rt\tx\ty\tcond\n1\t0.4\t-0.2\t0.1\ta\n", "row names with no header"),
+        ("x\ty\n0.4\t-0.2\t0.1\n", "Is a name missing"),
         ("x\ty\n960\t540\n1,020\t540\n", "row 3, column 'x'.*thousands"),
         ("x;y\n960;540\n1.020;540\n", "row 3, column 'x'.*thousands"),
         ("x,y,x_resp,y_resp,horizon\n0,0,,,\n" + ",,400,300,1\n" * 3, "responses lie far"),
@@ -118,7 +122,7 @@ def test_rows_left_out_are_reported(write):
         ("x,y\n" + "0,0\n" * 5001, "limit is 5,000"),
         ("subject,x,y\n" + "".join(f"{i},0,0\n" for i in range(501)), "500 subjects"),
         ("x,y\n" + "0" * 21 * 2**20, "20 MB"),
-        ("x,y\n" + "," * 3000, "2,000 columns"),
+        ("x,y\n" + "," * 3000 + "1", "2,000 columns"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -131,18 +135,20 @@ def test_bad_files_are_refused_with_the_cause(write, text, message):
 @pytest.mark.parametrize("below", ["", "units,units\n", "Welcome\n"])
 def test_the_header_is_found_among_other_words(write, above, below):
     path = write(f"{above}px,py\n{below}-0.1,0.2\n")
-    (subject,) = read_paths(path, Layout({"x": "px", "y": "py"})).subjects.values()
+    (subject,) = read_paths(path, Layout({"x": "px", "y": "py"})).members.values()
     assert subject.studied.tolist() == [[-0.1, 0.2]]
 
 
 def test_codes_and_half_responses_are_reported_as_missing(write):
-    subjects, notes = read_paths(write("x,y,x_resp,y_resp\n0,0,-999,0.3\n0,0,0.1,\n0,0,1.4,1\n"))
+    subjects, notes = vars(
+        read_paths(write("x,y,x_resp,y_resp\n0,0,-999,0.3\n0,0,0.1,\n0,0,1.4,1\n"))
+    ).values()
     assert np.isnan(subjects["data"].recalled).all(axis=1).tolist() == [True, True, False]
     assert "no response (row 2, 3)" in notes[0]
 
 
 def test_a_total_is_no_subject_and_a_mistyped_name_is_pointed_out(write):
-    subjects, notes = read_paths(write("subject,x,y\nann,0,0\nAnn,0,0\nTotal,0,0\n"))
+    subjects, notes = vars(read_paths(write("subject,x,y\nann,0,0\nAnn,0,0\nTotal,0,0\n"))).values()
     assert list(subjects) == ["ann", "Ann"]
     assert "sum up the others (row 4)" in notes[0]
     assert "ann, Ann are read as different" in notes[1]
@@ -174,7 +180,7 @@ def test_one_file_or_sheet_per_participant(write, tmp_path):
     write("x,y\n0.1,0\n", "ann.csv")
     write("subject,x,y\nann,0.2,0\n", "bea.tsv")
     write(workbook(cy="x,y\n0.3,0", di="x,y\n0.4,0", notes="Run on Monday"), "rest.xlsx")
-    subjects, notes = read_paths(tmp_path)
+    subjects, notes = vars(read_paths(tmp_path)).values()
     assert {name: s.studied[0, 0] for name, s in subjects.items()} == {
         "ann": 0.1,
         "ann (2)": 0.2,
@@ -197,7 +203,7 @@ def test_what_is_written_reads_back_exactly(name, dots):
         .subject[0]
         .startswith(tuple("=+-@"))
     )
-    assert read_files([File("a.csv", text.encode())]).subjects[name].studied.tolist() == [
+    assert read_files([File("a.csv", text.encode())]).members[name].studied.tolist() == [
         *map(list, dots)
     ]
 
@@ -226,7 +232,7 @@ def test_the_authors_files(real):
 def test_psychopy_files(reference):
     path = reference / "user_files" / "psychopy_object_location.csv"
     columns = suggest_columns(read_tables(File(path.name, path.read_bytes()))[0])
-    subjects, notes = read_paths(path, Layout(columns))
+    subjects, notes = vars(read_paths(path, Layout(columns))).values()
     rows = pd.read_csv(path).dropna(subset="StudyOrder").sort_values("StudyOrder")
     assert subjects["001"].studied == pytest.approx(
         rows[["Correct_Image_x", "Correct_Image_y"]].to_numpy()
@@ -237,5 +243,5 @@ def test_psychopy_files(reference):
     assert "left out 25 rows" in notes[0]
 
     path = reference / "user_files" / "psychopy_list_cells.csv"
-    (subject,) = read_paths(path, Layout({"x": "mouse.x", "y": "mouse.y"})).subjects.values()
+    (subject,) = read_paths(path, Layout({"x": "mouse.x", "y": "mouse.y"})).members.values()
     assert subject.studied[-1] == pytest.approx([-0.39666666666666667, 0.01])

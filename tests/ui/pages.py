@@ -1,7 +1,11 @@
 """Driving pages without a browser."""
 
+import json
+
 from streamlit.testing.v1 import AppTest
 
+from contextmem.spatial.data.saving import as_data
+from contextmem.ui.browser_store import BrowserStore
 from tests.conftest import ROOT
 
 
@@ -20,7 +24,10 @@ def _script(path):
 def open_page(name, own=(), **link):
     script = ROOT / "pages" / f"{name}.py"
     page = AppTest.from_function(_script, args=(script,), default_timeout=120)
-    page.session_state["own_subjects"] = {subject.name: subject for subject in own}
+    page.session_state["browser_store"] = store = BrowserStore(is_open=True)
+    for subject in own:
+        record = {"format": 1, "added": 0, "group": "mine", "name": subject.name}
+        store.change({f"dots/{subject.name}": json.dumps(record | {"data": as_data(subject)})})
     page.query_params.update(link)
     page.run()
     assert not page.exception

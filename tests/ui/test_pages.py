@@ -1,18 +1,9 @@
-import numpy as np
 import pytest
 
 from contextmem.spatial.data.subject import dots_only, first_trials
 from contextmem.spatial.ui.tour import STEPS
 from tests.conftest import ROOT
 from tests.ui.pages import open_page, texts
-
-PIXELS = b"who,TargetX,TargetY\n" + b"a,400,300\na,600,300\na,200,300\na,400,100\na,400,500\n"
-
-
-def upload(page, content, name="mine.csv"):
-    page.file_uploader[0].set_value([(name, content, "text/csv")]).run()
-    assert not page.exception
-    return page
 
 
 @pytest.mark.slow
@@ -26,7 +17,7 @@ def test_every_page_opens(name):
 def test_pages_cope_with_a_lone_subject(simulated, name, count):
     whole = first_trials(simulated["simulated-1"], count)
     for subject in (dots_only("bare", whole.studied), whole):
-        page = open_page(name, own=[subject], subject=subject.name)
+        page = open_page(name, own=[subject], subject=f"mine/{subject.name}")
         assert not page.error
         if subject.name == "bare" and name != "explore":
             assert "No responses for bare" in texts(page.caption)
@@ -85,29 +76,3 @@ def test_an_edited_schedule_and_the_cap_come_from_the_link():
     page = open_page("motor", **link)
     assert list(page.session_state["editor_start"]["length"]) == [9] * 4
     assert "reached the cap" in texts(page.warning)
-
-
-def test_an_upload_is_private_and_never_replaces_a_subject():
-    page = upload(open_page("data"), b"subject,x,y\nsimulated-1,0.1,0.2\nrest\n")
-    assert list(page.session_state["own_subjects"]) == ["simulated-1 (2)"]
-    assert "left out 1 row" in texts(page.text)
-    assert "not here" in texts(open_page("explore", subject="simulated-1 (2)").toast)
-
-
-def test_pixels_wait_for_confirmation_and_a_bad_file_changes_nothing():
-    page = upload(open_page("data"), PIXELS)
-    assert [field.value for field in page.number_input] == [400, 300, 200]
-    assert not page.session_state["own_subjects"]
-    next(button for button in page.button if button.label == "Use 1 subject").click().run()
-    assert page.session_state["own_subjects"]["mine"].studied[1] == pytest.approx([1, 0])
-    assert "row 2, column 'y'" in texts(upload(page, b"x,y\n0,oops\n").error)
-    assert list(page.session_state["own_subjects"]) == ["mine"]
-
-
-def test_a_measured_experiment_is_drawn_over_the_model(reference):
-    page = open_page("motor", phenomenon="measured")
-    content = (reference / "user_files" / "reach_two_rate.csv").read_bytes()
-    page.file_uploader[0].set_value(("reach.csv", content, "text/csv")).run()
-    errors = [float(part) for part in texts(page.caption).split("**")[1::2]]
-    assert len(errors) == 2
-    assert np.max(errors) < 0.35

@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
+from contextmem.coin.model.simulation import LARGEST_USUAL
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
@@ -71,3 +72,13 @@ def phases_from_text(text: str) -> Schedule:
                 "each phase must be a length and a perturbation, such as 50x1"
             ) from None
     return from_phases(*phases)
+
+
+def in_unit_sizes(schedule: Schedule) -> Schedule:
+    """A schedule that was written in degrees, scaled to the model's units."""
+    size = np.nan_to_num(np.abs(schedule.perturbations)).max()
+    return (
+        schedule._replace(perturbations=schedule.perturbations / size)
+        if size > LARGEST_USUAL
+        else schedule
+    )

@@ -26,6 +26,7 @@ MAX_CUES = 50
 MAX_RUNS_X_TRIALS_X_CONTEXTS = 10_000_000  # The other outputs weigh as much as 6 contexts.
 MAX_PARTICLES_X_CONTEXTS = 200_000
 FIRST_PIECE = 5_000  # Trials x particles. Later pieces are sized by the clock.
+LARGEST_USUAL = 5  # A larger perturbation is probably in degrees.
 DEFAULTS = Parameters()
 
 
@@ -96,6 +97,7 @@ def simulate_quietly(
     if not isinstance(parameters, Parameters):
         raise InputError(f"parameters must be a coin.Parameters, not {type(parameters).__name__}")
     trials = _trials(perturbations, cues, stationary_trials)
+    _check_units(trials["feedback"], parameters)
     cap = parameters.max_contexts
     checks.whole(
         "n_runs", n_runs, 1, min(MAX_RUNS_X_TRIALS_X_CONTEXTS // (len(trials) * (cap + 6)), 100_000)
@@ -105,6 +107,16 @@ def simulate_quietly(
         partial(_one_run, trials, parameters, n_particles, each) for each in spawn(seed, n_runs)
     ]
     return _combine(run_all(jobs), n_particles, observed=~np.isnan(trials["feedback"]))
+
+
+def _check_units(perturbations: Floats, parameters: Parameters) -> None:
+    size = np.nan_to_num(np.abs(perturbations)).max()
+    noise = math.hypot(parameters.sigma_q, parameters.sigma_s, parameters.sigma_m)
+    if size > max(LARGEST_USUAL, 100 * noise):
+        raise InputError(
+            f"perturbations reach {size:g}, but the parameters are for a perturbation of 1: divide "
+            f"the perturbations by {size:g}, or multiply every sigma but sigma_a by it"
+        )
 
 
 def _one_run(schedule: Records, parameters: Parameters, n_particles: int, seed: Seed) -> Totals:

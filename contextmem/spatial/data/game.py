@@ -11,7 +11,7 @@ from contextmem.core.seeds import generator
 from contextmem.spatial.data.design import Session, from_polar, full_session, short_session
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject
-from contextmem.tables.file_cells import File
+from contextmem.tables.files import File
 from contextmem.tables.writing import as_csv
 
 FORMAT = 1
@@ -85,5 +85,5 @@ def finished_game(record: Any) -> Game:
         raise InputError("The game saved in this browser is damaged. Start a new one.") from None
     table.insert(0, "subject", f"player-{record['id']}")
     text = as_csv(table)
-    (subject,) = read_files([File("the game", text.encode())]).subjects.values()
+    (subject,) = read_files([File("the game", text.encode())]).members.values()
     return Game(subject, text)

@@ -1,5 +1,6 @@
 """Which column of a table is which, and in what coordinates."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,11 +12,11 @@ from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.spatial.data.design import from_polar
 from contextmem.tables.roles import best_columns, columns_named, suggest_design_columns
-from contextmem.tables.table import Table
+from contextmem.tables.table import NUMBER, WRAPPERS, Table
 
 CARTESIAN = ("x", "y", "x_resp", "y_resp")
 POLAR = ("r", "theta", "r_resp", "theta_resp")
-OTHER_ROLES = ("subject", "trial", "block", "horizon")
+OTHER_ROLES = ("subject", "trial", "block", "session", "horizon")
 ROLES = (*CARTESIAN, *POLAR, *OTHER_ROLES)
 ANGLE_UNITS = ("degrees", "radians")
 
@@ -95,12 +96,48 @@ _AXES = {
 }
 
 
+def has_dots(layout: Layout, table: Table) -> bool:
+    named = [layout.columns.get(role) for role in ("x", "r")]
+    guess = suggest_columns(table)
+    return any(name and table.has(name) for name in named) or bool(guess.keys() & {"x", "r"})
+
+
 def suggest_columns(table: Table) -> dict[str, str]:
     """A guess at role -> column, from the columns' names."""
     named = partial(columns_named, table)
     found = {"horizon": named("horizon")}
     responses = named(_RESPONSE)
-    for axis in ("x", "y") if named(_AXES["x"]) and named(_AXES["y"]) else ("r", "theta"):
-        found[axis] = [name for name in named(_AXES[axis]) if name not in responses]
-        found[f"{axis}_resp"] = [name for name in named(_AXES[axis]) if name in responses]
-    return suggest_design_columns(table) | best_columns(table, found)
+    pairs = [name for name in table.columns[:200] if _holds_pairs(table, name)]
+    is_cartesian = pairs or (named(_AXES["x"]) and named(_AXES["y"]))
+    for axis in ("x", "y") if is_cartesian else ("r", "theta"):
+        candidates = [*named(_AXES[axis]), *pairs]
+        found[axis] = [name for name in candidates if name not in responses]
+        found[f"{axis}_resp"] = [name for name in candidates if name in responses]
+    guess = suggest_design_columns(table) | best_columns(table, found)
+
+    # Beside another position that moves, and no response, a plain x and y may well be the click.
+    if table.has("x", "y") and "x_resp" not in guess:
+        others = {
+            axis: [
+                name
+                for name in found[axis]
+                if name != guess[axis] and len(set(table.sample(name))) > 1
+            ]
+            for axis in ("x", "y")
+        }
+        if all(others.values()):
+            guess |= {
+                "x_resp": guess["x"],
+                "y_resp": guess["y"],
+                "x": others["x"][0],
+                "y": others["y"][0],
+            }
+    return guess
+
+
+def _holds_pairs(table: Table, name: str) -> bool:
+    cells = [re.sub(WRAPPERS, "", cell) for cell in table.sample(name)[:5]]
+    is_pair = [
+        re.fullmatch(rf"[\[(]+\s*{NUMBER}\)?[,\s]+{NUMBER}\s*[\])]+", cell) for cell in cells
+    ]
+    return bool(cells) and all(is_pair) and name not in columns_named(table, *_AXES.values())

@@ -4,6 +4,7 @@ import hashlib
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,38 +12,15 @@ import pandas as pd
 
 from contextmem.core.errors import InputError
 from contextmem.core.turns import checkpoint
-from contextmem.spatial.data.circle import Circle, misfit, propose_circle
+from contextmem.spatial.data.circle import check_circle
 from contextmem.spatial.data.dots_from_table import read_rows
-from contextmem.spatial.data.layouts import Layout, published_layout
+from contextmem.spatial.data.layouts import Layout, has_dots, published_layout
 from contextmem.spatial.data.published import PUBLISHED_FILES
-from contextmem.spatial.data.subject import (
-    SIMULATED_PREFIX,
-    Origin,
-    Predictions,
-    Subject,
-    under_free_name,
-)
-from contextmem.tables.file_cells import File
-from contextmem.tables.files import PathLike, data_files, read_file
-from contextmem.tables.limits import MAX_SUBJECTS, MAX_TRIALS
-from contextmem.tables.table import Table, read_tables
-
-
-class Loaded(NamedTuple):
-    subjects: dict[str, Subject]
-    notes: list[str]  # What was left out or renamed, and why.
-
-
-class NeedsCircle(InputError):
-    """The data is sound, but the reader has to be told where the circle is."""
-
-    def __init__(self, problem: str, proposal: Circle) -> None:
-        x, y, radius = self.proposal = proposal
-        super().__init__(
-            f"{problem}. Give the circle in the file's units, perhaps --centre {x:g} {y:g} "
-            f"--radius {radius:g}, and --y-down for screen pixels (centre=, radius= and y_down= "
-            "in Python)"
-        )
+from contextmem.spatial.data.subject import SIMULATED_PREFIX, Origin, Predictions, Subject
+from contextmem.tables.batches import Loaded, each_table, free_name, oddities, twin_of
+from contextmem.tables.files import File, PathLike, files_at
+from contextmem.tables.limits import MAX_PREDICTIONS, MAX_TRIALS
+from contextmem.tables.table import Table
 
 
 def load(
@@ -54,56 +32,51 @@ def load(
     y_down: bool = False,
     angles: str | None = None,
 ) -> dict[str, Subject]:
-    """Read subjects, by name, from a CSV, TSV or Excel file, a folder of them, or a list.
+    """Read subjects, by name, from a CSV, TSV, JSON or Excel file, a folder of them, or a list.
 
-    `columns` maps roles (x, y, x_resp, y_resp, subject, trial, block, horizon; or r, theta, r_resp
-    and theta_resp, with `angles` "degrees" or "radians") to the file's columns. `centre` and
-    `radius` place the circle in the file's units. Rows left out are reported as warnings.
+    `columns` maps roles (x, y, x_resp, y_resp, subject, trial, block, session, horizon; or r,
+    theta, r_resp and theta_resp, with `angles` "degrees" or "radians") to the file's columns.
+    `centre` and `radius` place the circle in the file's units. Rows left out become warnings.
     """
-    subjects, notes = read_paths(path, Layout(columns or {}, centre, radius, y_down, angles))
-    for note in notes:
+    loaded = read_files(files_at(path), Layout(columns or {}, centre, radius, y_down, angles))
+    for note in loaded.notes:
         warnings.warn(note, stacklevel=2)
-    return subjects
+    return loaded.members
 
 
-def read_paths(path: PathLike | Sequence[PathLike], layout: Layout | None = None) -> Loaded:
-    try:
-        return read_files(map(read_file, data_files(path)), layout)
-    except OSError as error:
-        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
-
-
-def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
-    subjects: dict[str, Subject] = {}
+def read_files(
+    files: Iterable[File], layout: Layout | None = None, group: Mapping[str, Subject] | None = None
+) -> Loaded[Subject]:
+    """The `group`, with the files' subjects added and their predictions joined."""
+    subjects = dict(group or {})
+    layout = layout or Layout()
     notes: list[str] = []
     loose_predictions = []
     repeated = set()
-    layout = layout or Layout()
-    for table, is_published in _tables(files):
+    for file, table in each_table(files, partial(has_dots, layout), notes):
         own_layout = (layout == Layout() and published_layout(table)) or layout
         rows, row_notes = read_rows(table, own_layout)
         notes += row_notes
-        if len(subjects) + rows.loc[rows["horizon"] == 0, "subject"].nunique() > MAX_SUBJECTS:
-            raise InputError(
-                f"{table.source} takes the data past the limit of {MAX_SUBJECTS} subjects"
-            )
+        is_published = hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values()
+        earlier = {subject.fingerprint: name for name, subject in subjects.items()}
+        added = []
         for name, part in _by_subject(rows):
-            checkpoint()
             if (part.horizon > 0).all():  # The authors keep predictions in a file of their own.
                 loose_predictions.append((table, name, part))
                 continue
             origin: Origin = "simulated" if name.startswith(SIMULATED_PREFIX) else "own"
             subject = _subject(table, name, part, "real" if is_published else origin)
-            subject = under_free_name(_with_predictions(table, subject, part, notes), subjects)
-            _check_circle(table, subject, own_layout, rows)
-            if subject.name != name:
+            if twin := twin_of(subject, earlier, table, notes):
+                subject = subjects[twin]
+            elif (free := free_name(name, subjects, table, notes)) != name:
+                subject = replace(subject, name=free)
                 repeated.add(name)
-                notes.append(
-                    f"{table.source}: the name {name} was taken, so it is now {subject.name}."
-                )
-            subjects[subject.name] = subject
+            added.append(_with_predictions(table, subject, part, notes))
+            subjects[subject.name] = added[-1]
+        check_circle(table, added, own_layout)
+
     for table, name, part in loose_predictions:
-        if name in repeated:
+        if name in repeated or f"{name} (2)" in subjects:
             raise InputError(
                 f"{table.source} has predictions by {name}, but two subjects have that name"
             )
@@ -113,16 +86,13 @@ def read_files(files: Iterable[File], layout: Layout | None = None) -> Loaded:
             notes += table.left_out(
                 list(part.row), f"of predictions by {name}, who has no studied dots"
             )
-    if not subjects:
-        raise InputError("the data has no studied dots")
-    return Loaded(subjects, notes)
-
-
-def _tables(files: Iterable[File]) -> Iterator[tuple[Table, bool]]:
-    """One file at a time, to bound memory, with whether it is one of the authors'."""
-    for file in files:
-        is_published = hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values()
-        yield from ((table, is_published) for table in read_tables(file))
+    if not subjects or (
+        loose_predictions
+        and not any(name in subjects for _, name, _ in loose_predictions)
+        and len(subjects) == len(group or {})
+    ):
+        raise InputError("the data has no studied dots, and its predictions belong to nobody here")
+    return Loaded(subjects, notes + oddities(subjects))
 
 
 class _Part(NamedTuple):
@@ -146,9 +116,8 @@ def _by_subject(rows: pd.DataFrame) -> Iterator[tuple[str, _Part]]:
         rows[["x_resp", "y_resp"]].to_numpy(),
     )
     for name, places in rows.groupby("subject", sort=False).indices.items():
-        part = _Part(*(column[places] for column in whole))
-        unnumbered = np.isnan(part.trial).all()
-        yield name, part._replace(trial=np.cumsum(part.horizon == 0)) if unnumbered else part
+        checkpoint()
+        yield name, _Part(*(column[places] for column in whole))
 
 
 def _subject(table: Table, name: str, part: _Part, origin: Origin) -> Subject:
@@ -159,11 +128,6 @@ def _subject(table: Table, name: str, part: _Part, origin: Origin) -> Subject:
         )
     dots = dots[np.argsort(part.trial[dots], kind="stable")]
     trials = part.trial[dots].astype(np.int64)
-    for twice in np.flatnonzero(np.diff(trials) == 0)[:1]:
-        raise InputError(
-            f"{table.source}, rows {part.row[dots[twice]]} and {part.row[dots[twice + 1]]}: "
-            f"subject {name} has trial {trials[twice]} twice"
-        )
     blocks = pd.factorize(np.where(part.block[dots] < 0, np.nan, part.block[dots]))[0] + 1
     none = Predictions(trials[:0], trials[:0], part.response[:0])
     return Subject(name, part.studied[dots], part.response[dots], blocks, trials, none, origin)
@@ -175,21 +139,20 @@ def _with_predictions(table: Table, subject: Subject, part: _Part, notes: list[s
     notes += table.left_out(
         list(part.row[asked & ~known]), "of predictions after a trial that is not there"
     )
-    earlier = subject.predictions
-    after = np.r_[earlier.after, np.searchsorted(subject.trials, part.trial[known]) + 1]
-    horizon = np.r_[earlier.horizon, part.horizon[known].astype(np.int64)]
-    position = np.r_[earlier.position, part.response[known]]
-    order = np.lexsort((horizon, after))
-    return replace(subject, predictions=Predictions(after[order], horizon[order], position[order]))
-
-
-def _check_circle(table: Table, subject: Subject, layout: Layout, rows: pd.DataFrame) -> None:
-    clicks = subject.recalled, subject.predictions.position
-    problems = (misfit(subject.studied, each, layout.radius is not None) for each in clicks)
-    if not (problem := next(filter(None, problems), None)):
-        return
-    points = rows.loc[rows["horizon"] == 0, ["x", "y"]].to_numpy() * (1, -1 if layout.y_down else 1)
-    polar = "r" in layout.resolve(table)
-    offset = np.zeros(2) if polar or layout.centre is None else layout.centre
-    proposal = propose_circle(points * (layout.radius or 1) + offset, polar)
-    raise NeedsCircle(f"{table.source}, subject {subject.name}: {problem}", proposal)
+    after = np.searchsorted(subject.trials, part.trial[known]) + 1
+    rows = np.column_stack([after, part.horizon[known], part.response[known]])
+    if len(earlier := np.column_stack(subject.predictions)):
+        had = set(map(tuple, earlier.round(9).tolist()))
+        is_new = np.array([row not in had for row in map(tuple, rows.round(9).tolist())], bool)
+        notes += table.left_out(
+            list(part.row[known][~is_new]), "of predictions that are already here"
+        )
+        rows = np.vstack([earlier, rows[is_new]])
+    if len(rows) > MAX_PREDICTIONS:
+        raise InputError(
+            f"{table.source}: {subject.name} has {len(rows):,} predictions; the limit "
+            f"is {MAX_PREDICTIONS:,}"
+        )
+    rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
+    after, horizon = rows[:, :2].T.astype(np.int64)
+    return replace(subject, predictions=Predictions(after, horizon, rows[:, 2:].copy()))

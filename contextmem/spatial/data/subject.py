@@ -1,6 +1,6 @@
 """One person's pass through the dot experiment."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from contextmem.core.arrays import Floats, Ints
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
+from contextmem.tables.batches import fingerprint_of
 
 # The label lives in the name, so that it survives being saved and loaded again.
 SIMULATED_PREFIX = "simulated"
@@ -34,6 +35,17 @@ class Subject:
     predictions: Predictions
     origin: Origin = "own"
     title: str = ""  # A demonstration's, which the screen shows in place of its name.
+    group: str = ""  # The app's group that it was added to, if any.
+
+    @property
+    def fingerprint(self) -> bytes:
+        # Different people may be shown the same dots, so with no responses the name counts too.
+        name = self.name if "responses" in self.missing else ""
+        return name.encode() + fingerprint_of(np.array([self.studied, self.recalled]))
+
+    @property
+    def scale(self) -> float:
+        return float(np.abs(self.studied).max()) if len(self.studied) > 9 else 0.0
 
     @property
     def label(self) -> str:
@@ -66,20 +78,23 @@ def dots_only(name: str, studied: Floats) -> Subject:
     return Subject(name, studied, no_responses, no_blocks, np.arange(count) + 1, no_predictions)
 
 
-def under_free_name(subject: Subject, taken: Mapping[str, object]) -> Subject:
-    """The subject itself, or a numbered copy if its name is in use."""
-    name = subject.name
-    number = 1
-    while name in taken:
-        number += 1
-        name = f"{subject.name} ({number})"
-    return subject if number == 1 else replace(subject, name=name)
-
-
-def describe(group: list[Subject]) -> str:
-    kind = {"real": "real ", "simulated": "simulated ", "own": ""}[group[0].origin]
-    count = f"{len(group)} {kind}subject{'s' * (len(group) > 1)}"
-    return f"your {count}" if group[0].origin == "own" else f"the {count}"
+def describe(group: Sequence[Subject]) -> str:
+    """What to call a group, in the middle of a sentence."""
+    origins = [subject.origin for subject in group]
+    count = f"{len(group)} subject{'s' * (len(group) > 1)}"
+    if set(origins) == {"simulated"}:
+        count = count.replace(" ", " simulated ")
+    elif simulated := origins.count("simulated"):
+        count += f", {simulated} of them simulated"
+    if group[0].group:
+        return f"the group “{group[0].group}” ({count})"
+    if set(origins) == {"real"}:
+        return (
+            "the 8 real subjects"
+            if len(group) == 8
+            else f"{len(group)} of the 8 published subjects"
+        )
+    return f"the {count}"
 
 
 def what_is_missing(subjects: Iterable[Subject]) -> str:
@@ -117,3 +132,12 @@ def by_name(subjects: Mapping[str, Subject] | Iterable[Subject] | Subject) -> di
     if not named or not all(isinstance(subject, Subject) for subject in named.values()):
         raise InputError("subjects must be one or more Subjects, as contextmem.load returns")
     return named
+
+
+def counts(subject: Subject) -> dict[str, int]:
+    return {
+        "Dots": len(subject.studied),
+        "Responses": int(np.isfinite(subject.recalled[:, 0]).sum()),
+        "Blocks": int(subject.blocks.max()),
+        "Predictions": len(subject.predictions.after),
+    }

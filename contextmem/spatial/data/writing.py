@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
+from contextmem.spatial.data.circle import CONFIRMED, odd_scale
 from contextmem.spatial.data.subject import Subject
 from contextmem.tables.writing import as_csv
 
@@ -36,6 +37,8 @@ def subject_table(subject: Subject) -> pd.DataFrame:
             "horizon": pd.Series(horizons, dtype="Int64").replace(0, pd.NA),
         }
     )
+    if odd_scale(subject.studied):
+        table[CONFIRMED] = "yes"
     return table.sort_values("trial", kind="stable", ignore_index=True)
 
 

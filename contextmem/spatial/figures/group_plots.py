@@ -20,8 +20,12 @@ ALPHA_AXIS = step_axis("Concentration α", GRID_ALPHAS)
 RHO_AXIS = step_axis("Stickiness ρ", GRID_RHOS)
 
 
+def _starting(words: str) -> str:
+    return words[0].upper() + words[1:]
+
+
 def fit_across_settings(replication: Replication) -> Figure:
-    figure = Figure(420, [replication.who.capitalize()])
+    figure = Figure(420, [_starting(replication.who)])
     by_run = replication.fits.groupby(["rho", "alpha", "repetition"])["cosine"].mean()
     for colour, (rho, runs) in zip(SERIES, by_run.groupby("rho"), strict=True):
         estimates = {alpha: bootstrap_mean(cosines) for alpha, cosines in runs.groupby("alpha")}
@@ -47,7 +51,7 @@ def prediction_distances(replication: Replication) -> Figure:
     distances = replication.distances
     centred = centred_within_horizon(replication.distances)
     r = correlation(centred["model"].to_numpy(), centred["person"].to_numpy())
-    figure = Figure(480, [f"{replication.who.capitalize()}: r = {r:z.2f} within horizons"])
+    figure = Figure(480, [f"{_starting(replication.who)}: r = {r:z.2f} within horizons"])
     means = []
     for turn, (horizon, rows) in enumerate(distances.groupby("horizon")):
         colour = SERIES[turn % 3]

@@ -63,7 +63,10 @@ def show_landscape(top_row: DeltaGenerator) -> None:
             f"Each cell is the mean of {landscape.REPETITIONS} runs of {settings.n_particles:,} "
             f"particles. Point at one for its value, and click to load its setting.{method}"
         )
-    note(what_is_missing(group))
+    if scope == "all":
+        subjects.introduce_group(group)
+    else:
+        note(what_is_missing(group))
 
 
 def _load_cell(column: float, row: float) -> None:
@@ -85,16 +88,15 @@ def show_pair(top_row: DeltaGenerator) -> None:
             DOTS_B.show()
     show = player.play("pair", DOTS.side(a), DOTS_B.side(b))
     with controls_area():
-        offer_animation(player.DRAWING, show, player.VIEWS["pair"], "A against B")
+        with st.popover("Export", key="export"):
+            offer_animation(player.DRAWING, show, player.VIEWS["pair"], "A against B")
         if len(a.studied) != len(b.studied):
             st.caption("The subjects differ in length, so both stop where the shorter does.")
 
 
 def _subject_b() -> Choice:
-    choice = subjects.subject_choice(demonstrations=True)
-    return replace(
-        choice, key="subject_b", default="", options={"": "The same as A", **choice.options}
-    )
+    choice = subjects.subject_choice(demonstrations=True, key="subject_b")
+    return replace(choice, default="", options={"": "The same as A", **choice.options})
 
 
 def _copy_a_to_b() -> None:

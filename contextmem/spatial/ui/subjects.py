@@ -1,7 +1,8 @@
 """The subjects a visitor can see: the server's, and their own, which nobody else can."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,17 +10,23 @@ import streamlit as st
 
 from contextmem.core.errors import InputError
 from contextmem.core.paths import SAMPLE_DATA
-from contextmem.spatial.data import published
+from contextmem.core.wording import some_of
+from contextmem.spatial.data import published, saving
 from contextmem.spatial.data.defaults import DATA_VARIABLE, named_layout
 from contextmem.spatial.data.demonstrations import demonstration_subjects
-from contextmem.spatial.data.loading import read_paths
-from contextmem.spatial.data.subject import Subject, describe, under_free_name
-from contextmem.tables.limits import MAX_SUBJECTS
+from contextmem.spatial.data.loading import read_files
+from contextmem.spatial.data.subject import Subject, describe, what_is_missing
+from contextmem.tables.batches import numbered_name, oddities
+from contextmem.tables.files import files_at
 from contextmem.ui import link
+from contextmem.ui.browser_store import wait_until_open
 from contextmem.ui.controls import Choice
-from contextmem.ui.text import refuse
+from contextmem.ui.groups import Groups
+from contextmem.ui.text import note, refuse
 
-MAX_OWN_TRIALS = 250_000  # Bounds the memory that one visitor can hold.
+GROUPS = Groups("dots", saving.as_data, saving.from_data)
+GAMES = Groups("game", saving.as_data, saving.from_data)  # Apart from every uploaded group.
+OWN_GAME = "Your game"
 
 
 @lru_cache(maxsize=4)
@@ -30,89 +37,79 @@ def _served(path: str | None, fetched: tuple[Path, ...]) -> tuple[dict[str, Subj
     sources: list[str | Sequence[Path] | None] = [path, fetched, [SAMPLE_DATA]]
     for source in filter(None, sources):
         try:
-            loaded = read_paths(
-                source, named_layout() if source == path else None
-            ).subjects.values()
+            loaded = read_files(files_at(source), named_layout() if source == path else None)
         except InputError as error:
             trouble = f"{DATA_VARIABLE} could not be loaded: {error}"
             continue
         origins = {subject.origin for subject in subjects.values()} - {"own"}
-        _add_to(subjects, [subject for subject in loaded if subject.origin not in origins])
+        for subject in loaded.members.values():
+            if subject.origin not in origins:
+                name = numbered_name(subject.name, subjects)
+                subjects[name] = replace(subject, name=name)
     return subjects, trouble
 
 
-def _add_to(subjects: dict[str, Subject], more: Iterable[Subject]) -> list[Subject]:
-    added = []
-    for subject in more:
-        added.append(under_free_name(subject, subjects))
-        subjects[added[-1].name] = added[-1]
-    return added
-
-
-def own() -> dict[str, Subject]:
-    return st.session_state.setdefault("own_subjects", {})
-
-
-def available() -> dict[str, Subject]:
+def served() -> dict[str, Subject]:
     if "served" not in st.session_state:
-        served, trouble = _served(os.environ.get(DATA_VARIABLE), tuple(published.fetched()))
-        # Subjects fetched in mid-visit give way to names that the visitor already uses.
-        merged = dict(own())
-        st.session_state["served"] = {s.name: s for s in _add_to(merged, served.values())}
+        subjects, trouble = _served(os.environ.get(DATA_VARIABLE), tuple(published.fetched()))
+        st.session_state["served"] = subjects
         if trouble:
             link.notify(trouble)
-    return st.session_state["served"] | own()
+    return st.session_state["served"]
 
 
-def add(subjects: Iterable[Subject]) -> list[Subject]:
-    """Keep these for this visitor, renamed where a name is taken, and select the first."""
-    added = _add_to(available(), subjects)
-    kept = [*own().values(), *added]
-    if len(kept) > MAX_SUBJECTS or sum(len(subject.studied) for subject in kept) > MAX_OWN_TRIALS:
-        raise InputError(
-            f"The app holds at most {MAX_SUBJECTS} subjects and {MAX_OWN_TRIALS:,} trials for "
-            "one visitor. Remove some, or use the command line."
-        )
-    own().update({subject.name: subject for subject in added})
-    subject_choice().set(added[0].name)
-    return added
+def key_of(subject: Subject) -> str:
+    """What a link calls this subject."""
+    return (
+        f"{subject.group}/{subject.name}" if subject.group not in ("", OWN_GAME) else subject.name
+    )
 
 
-def subject_choice(demonstrations: bool = False) -> Choice:
+def offered(demonstrations: bool = False) -> dict[str, Subject]:
+    groups = [*GAMES.all().values(), *GROUPS.all().values()]
+    own = {key_of(subject): subject for group in groups for subject in group.values()}
+    return (demonstration_subjects() if demonstrations else {}) | served() | own
+
+
+def subject_choice(demonstrations: bool = False, key: str = "subject") -> Choice:
     subjects = offered(demonstrations)
-    first = next(iter(st.session_state["served"].values()))
+    if key not in link.settings() and st.query_params.get(key, "") not in ("", *subjects):
+        wait_until_open()
+    first = next(iter(served().values()))
     start = "4" if first.origin == "real" and "4" in subjects else first.name
-    labels = {name: subject.label for name, subject in subjects.items()}
-    gone = "that data is not here. Add it on Data or Play"
-    return Choice("subject", "Subject", start, None, labels, unknown=gone)
-
-
-def offered(demonstrations: bool) -> dict[str, Subject]:
-    return (demonstration_subjects() if demonstrations else {}) | available()
+    labels = {name: " · ".join(filter(None, (s.label, s.group))) for name, s in subjects.items()}
+    gone = "that data is not in this browser. Add it on Data or Play"
+    return Choice(key, "Subject", start, None, labels, unknown=gone)
 
 
 def choose_subject(demonstrations: bool = False) -> Subject:
     return offered(demonstrations)[subject_choice(demonstrations).show()]
 
 
+def select(subject: Subject) -> None:
+    link.settings()["subject"] = key_of(subject)
+
+
 def group_of(subject: Subject) -> list[Subject]:
-    """Everyone from the same source as `subject`: groups never mix real, simulated and own data."""
-    if subject.title:
-        return [subject]
-    source = own() if subject.name in own() else st.session_state["served"]
-    return [other for other in source.values() if other.origin == subject.origin]
+    """Their group or, for the server's subjects, everyone of the same origin."""
+    if subject.group or subject.title:
+        group = GROUPS.all().get(subject.group, {})
+        return list(group.values()) if group.get(subject.name) is subject else [subject]
+    return [other for other in served().values() if other.origin == subject.origin]
 
 
-def choose_group() -> list[Subject]:
-    """A group, chosen by way of one of its subjects, so that the choice carries between pages."""
-    group = group_of(choose_subject())
-    st.caption(f"Analysing {describe(group)}.")
-    return group
+def introduce_group(group: Sequence[Subject]) -> None:
+    """Every analysis of a group starts by saying who is in it."""
+    names = [subject.name for subject in group]
+    note(f"This is {describe(group)}: {some_of(names, 12)}. {what_is_missing(group)}")
+    if len(names) > 12:
+        st.expander("Everyone in the group").text(", ".join(names))
+    note(" ".join(oddities(dict(zip(names, group, strict=True)))))
 
 
 def offer_real_data(always: bool = False) -> None:
     """A button that fetches the real subjects if need be, and switches to them."""
-    have = any(subject.origin == "real" for subject in available().values())
+    have = any(subject.origin == "real" for subject in served().values())
     if have and not always:
         return
     label = "Use the real subjects" if have else "Get the real subjects"
@@ -126,6 +123,6 @@ def offer_real_data(always: bool = False) -> None:
                 refuse(error)
                 return
             del st.session_state["served"]
-        real = [name for name, subject in available().items() if subject.origin == "real"]
-        subject_choice().set("4" if "4" in real else real[0])
+        real = [subject for subject in served().values() if subject.origin == "real"]
+        select(real[min(3, len(real) - 1)])
         st.rerun()

@@ -1,4 +1,5 @@
 const RETRY_MS = 700;
+const BYTES_PER_MS = 1000; // A long message gets longer to arrive.
 
 /**
  * Sends a component's newest message to Python until a receipt comes back. A rerun can swallow a
@@ -19,6 +20,7 @@ export class Courier {
 
   send(content) {
     this.waiting = { id: `${Date.now()}-${Math.random()}`, content };
+    this.size = JSON.stringify(content).length;
     this.attempt();
   }
 
@@ -26,7 +28,7 @@ export class Courier {
     clearTimeout(this.retry);
     if (!this.waiting || !this.node.isConnected) return;
     if (isConnected()) this.setStateValue("message", { ...this.waiting, at: Date.now() });
-    this.retry = setTimeout(() => this.attempt(), RETRY_MS);
+    this.retry = setTimeout(() => this.attempt(), RETRY_MS + this.size / BYTES_PER_MS);
   }
 }
 

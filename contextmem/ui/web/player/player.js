@@ -38,9 +38,10 @@ export class Player {
         this.root.focus({ preventScroll: true });
     });
     // An export is of the picture that is showing, so it must hold still.
-    this.listen(document, "pointerdown", ({ target }) => {
-      if (target.closest(".st-key-export")) this.playhead.step(0);
-    });
+    for (const type of ["pointerdown", "focusin"])
+      this.listen(document, type, ({ target }) => {
+        if (target.closest(".st-key-export")) this.playhead.step(0);
+      });
   }
 
   /** Listen for as long as the player is on the page. */

@@ -4,6 +4,7 @@ import { element, setText } from "../dom.js";
 const KEY_STEPS = 50; // How many presses of an arrow cross a long slider.
 const SNAP_PIXELS = 4;
 const TYPING_MS = 200;
+const PROBLEM_MS = 5000;
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -5, PageUp: 5 };
 
 const sliders = new Map();
@@ -28,6 +29,9 @@ export class Slider {
       id: `cm-slider-${key}`,
       oninput: () => this.drag(),
       onchange: () => this.letGo(),
+      onpointerdown: () => (this.before = this.value),
+      // A finger that starts on the rail and then scrolls has already moved the thumb.
+      onpointercancel: () => this.choose(this.before),
       onpointerup: () => this.letGo(),
       onblur: () => this.letGo(),
       onkeydown: (event) => this.press(event),
@@ -122,13 +126,16 @@ export class Slider {
   type() {
     const { stops, whole } = this.about;
     const written = this.typed.value.trim();
-    const value = Number(written.replaceAll(",", whole ? "" : ".") || Number.NaN);
+    const hasThousands = /^[1-9]\d*(,\d{3})+$/.test(written);
+    const value = Number(written.replaceAll(",", hasThousands ? "" : ".") || Number.NaN);
     if (value >= stops[0] && value <= stops.at(-1) && (!whole || Number.isInteger(value))) {
       setText(this.problem, "");
       this.choose(value);
     } else {
       const range = `from ${this.text(stops[0])} to ${this.text(stops.at(-1))}`;
       setText(this.problem, `Type a ${whole ? "whole " : ""}number ${range}.`);
+      clearTimeout(this.fading);
+      this.fading = setTimeout(() => setText(this.problem, ""), PROBLEM_MS);
     }
     this.typed.value = this.text(this.value);
   }

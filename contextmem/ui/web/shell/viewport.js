@@ -34,6 +34,7 @@ export default function render({ parentElement, data, setStateValue }) {
 function bringThePictureUp({ target }) {
   if (!target.open || !target.closest(".st-key-controls")) return;
   const pictures = [...document.querySelectorAll(".cm-panel, .stPlotlyChart")];
-  const first = pictures.find((picture) => picture.offsetWidth);
-  if (first?.getBoundingClientRect().top > 100) first.scrollIntoView({ behavior: "smooth" });
+  const top = (picture) => picture.getBoundingClientRect().top;
+  const [first] = pictures.filter((picture) => picture.offsetWidth).sort((a, b) => top(a) - top(b));
+  if (first && top(first) > 100) first.scrollIntoView({ behavior: "smooth" });
 }

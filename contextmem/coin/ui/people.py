@@ -1,0 +1,39 @@
+"""Choosing whose measured reaches to show."""
+
+from typing import NamedTuple
+
+import streamlit as st
+
+from contextmem.coin.data.person import Person, group_mean
+from contextmem.coin.ui.importing import GROUPS
+from contextmem.core.wording import some_of
+from contextmem.ui import link
+from contextmem.ui.browser_store import wait_until_open
+from contextmem.ui.controls import Choice
+from contextmem.ui.text import note
+
+
+class Measured(NamedTuple):
+    group: str
+    people: dict[str, Person]
+    shown: Person  # One of them, or their mean.
+
+
+def choose_measured() -> Measured | None:
+    wait_until_open()
+    if not (groups := GROUPS.all()):
+        st.info("There are no reaching experiments in this browser yet.")
+        if st.button("Add one on the Data page", type="primary"):
+            link.settings()["task"] = "reaches"
+            st.switch_page("pages/data.py")
+        return None
+    with st.container(horizontal=True):
+        names = {name: name for name in groups}
+        group = Choice("group", "Group", next(iter(groups)), None, names).show()
+        people = groups[group]
+        mean = group_mean(list(people.values())) if len(people) > 1 else None
+        options = ({"": "The group's mean"} if mean else {}) | {name: name for name in people}
+        person = Choice("person", "Person", next(iter(options)), None, options).show()
+    apart = " Their schedules differ, so they have no mean." * (len(people) > 1 and not mean)
+    note(f"In the group “{group}”: {some_of(people, 40)}.{apart}")
+    return Measured(group, people, people.get(person) or mean or next(iter(people.values())))

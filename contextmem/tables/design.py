@@ -1,0 +1,129 @@
+"""Whose each row is, and where it comes in their experiment."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from contextmem.core.errors import InputError
+from contextmem.core.wording import some_of
+from contextmem.tables.limits import MAX_SUBJECTS
+from contextmem.tables.questions import NeedsColumns
+from contextmem.tables.table import Table
+from contextmem.tables.writing import unguarded
+
+SUMMARY = (
+    r"(?:grand )?(?:total|sum|mean|average|avg|median|sd|std|stdev|sem?|variance|min|max|count|n)"
+)
+
+
+def summary_rows(table: Table, columns: Mapping[str, str]) -> pd.Index:
+    """Rows that sum up the others. A row with a trial number never does, whatever its subject."""
+    if "trial" in columns:
+        unnumbered = ~table.text(columns["trial"]).str.contains(r"\d")
+        unnumbered |= table.text(columns["trial"]).str.contains(rf"(?i)\b{SUMMARY}\b")
+        places = np.flatnonzero(unnumbered)[-5000:]
+        cells = pd.Series(
+            [" ".join(column[place][:40] for column in table.body[:40]) for place in places],
+            dtype="str",
+        )
+        return table.row_numbers[places[cells.str.contains(rf"(?i)\b{SUMMARY}\b").to_numpy(bool)]]
+    labels = pd.Series(table.body[0], table.row_numbers, "str").str.strip()
+    if "subject" in columns:
+        labels = table.text(columns["subject"])
+    labels = labels[labels.str.fullmatch(rf"(?i){SUMMARY}:?")]
+    return labels.index[~labels.duplicated(keep=False) & (len(labels) < len(table.row_numbers))]
+
+
+def names_of(table: Table, rows: pd.Index, column: str | None) -> pd.Series:
+    if column:
+        names = table.text(column)[rows]
+        if names.nunique() > MAX_SUBJECTS:
+            raise InputError(f"{table.source} is past the limit of {MAX_SUBJECTS} subjects")
+        if (named := names != "").all():
+            return unguarded(names)
+        if named.any():
+            raise table.error(named.idxmin(), column, "is empty: every row needs its subject")
+    return pd.Series(table.name, rows)
+
+
+def lookalikes(table: Table, names: Iterable[str]) -> list[str]:
+    """A slip in typing a name would split one person in two."""
+    alike: dict[str, list[str]] = {}
+    for name in names:
+        bare = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        alike.setdefault(bare, []).append(name)
+    return [
+        f"{table.source}: {some_of(spellings)} are read as different subjects."
+        for spellings in alike.values()
+        if len(spellings) > 1
+    ]
+
+
+def numbered_through(
+    table: Table,
+    names: pd.Series,
+    trials: pd.Series,
+    stages: Sequence[str],
+    counted: pd.Series,
+    by_number: bool = False,
+) -> tuple[pd.Series, list[str]]:
+    """Trial numbers that do not start again in each of the `stages`, such as blocks, and a note.
+
+    Only the `counted` rows are trials. The others refer to one, and get NaN if it is not there.
+    Stages come in the file's order, unless that is shuffled or they are known to go `by_number`.
+    """
+    rows = pd.DataFrame({"name": names.factorize()[0], "trial": trials})
+    twice = rows[counted].duplicated()
+    if not twice.any():
+        return trials, []
+    rows = rows[rows["name"].isin(rows.loc[twice.index[twice], "name"])]
+    counted = counted[rows.index]
+    labels = pd.DataFrame({stage: table.text(stage)[rows.index] for stage in stages}, rows.index)
+    labels = labels.mask(labels == "").groupby(rows["name"]).ffill().fillna("").add_prefix("in ")
+    keys = _stage_keys(rows, labels, counted, by_number)
+    # A label may come round again, but not if another column shows these to be different people.
+    labelled = rows.join(labels)[counted]
+    telling = _column_that_tells_apart(table, labelled)
+    repeats = (labelled if telling else keys[counted]).duplicated()
+    if repeats.any():
+        row = repeats.idxmax()
+        first = (rows[counted] == rows.loc[row]).all(axis=1).idxmax()
+        problem = f"{table.source}, rows {first} and {row}: subject {names[row]} has trial {trials[row]:.0f} twice"
+        role = "subject" if names.nunique() == 1 else "block"
+        raise NeedsColumns(problem, {role: telling}) if telling else InputError(problem)
+
+    order = keys.groupby(list(keys.columns)).ngroup()
+    numbers = order[counted].groupby(keys["name"]).rank()
+    renumbered = trials.astype(float)
+    renumbered[keys.index] = order.map(pd.Series(numbers.to_numpy(), order[counted]))
+    return renumbered, [f"{table.source}: trial numbers start again, so they are numbered through."]
+
+
+def _stage_keys(
+    rows: pd.DataFrame, labels: pd.DataFrame, counted: pd.Series, by_number: bool
+) -> pd.DataFrame:
+    """Name, stage and trial, as numbers that sort into order, if that can be told."""
+    if labels.columns.empty:
+        return rows
+    numbers = labels.apply(pd.to_numeric, errors="coerce")
+    are_numbers = numbers.notna().all(axis=None)
+    changes = (labels != labels.groupby(rows["name"]).shift()).any(axis=1)
+    stretch = changes.groupby(rows["name"]).cumsum()
+    steps = rows["trial"][counted].groupby([rows["name"], stretch]).diff()
+    is_in_order = steps.notna().any() and not (steps <= 0).any()
+    if is_in_order and not (by_number and are_numbers):
+        numbers = stretch.rename("stretch")
+    elif not are_numbers:
+        return rows  # Words have no order of their own.
+    return pd.concat([rows["name"], numbers, rows["trial"]], axis=1)
+
+
+def _column_that_tells_apart(table: Table, rows: pd.DataFrame) -> str | None:
+    if rows.duplicated().sum() > 1:
+        for column in table.columns[:50]:
+            cells = pd.Series(table.body[table.header.index(column)], table.row_numbers)[rows.index]
+            if 4 * cells.nunique() <= len(rows) and not rows.assign(cell=cells).duplicated().any():
+                return column
+    return None
