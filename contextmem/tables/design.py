@@ -90,7 +90,10 @@ def numbered_through(
     if repeats.any():
         row = repeats.idxmax()
         first = (rows[counted] == rows.loc[row]).all(axis=1).idxmax()
-        problem = f"{table.source}, rows {first} and {row}: subject {names[row]} has trial {trials[row]:.0f} twice"
+        problem = (
+            f"{table.source}, rows {first} and {row}: subject {names[row]} has trial "
+            f"{trials[row]:.0f} twice"
+        )
         role = "subject" if names.nunique() == 1 else "block"
         raise NeedsColumns(problem, {role: telling}) if telling else InputError(problem)
 
