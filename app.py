@@ -11,7 +11,7 @@ PAGES = {
     "For the lab": {
         "compare": "Compare",
         "paper": "Paper",
-        "questions": "Open questions",
+        "questions": "Fit",
         "data": "Data",
     },
 }

@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from contextmem.spatial.data.simulation import simulate_subject
+from contextmem.spatial.data.simulation import Mind, simulate_subject
 from contextmem.spatial.data.subject import Predictions
 from contextmem.spatial.data.writing import subjects_as_csv
-from contextmem.spatial.model.settings import Settings
 
 # Folder -> (subjects, sessions of 200 trials each)
 SIZES = {"usual": (8, 1), "2,000 trials": (8, 10), "80 subjects": (80, 1)}
@@ -15,7 +14,7 @@ SIZES = {"usual": (8, 1), "2,000 trials": (8, 10), "80 subjects": (80, 1)}
 
 def subject(number, sessions):
     parts = [
-        simulate_subject(number, Settings(0.3, 0.8), 9000 + 100 * number + n)
+        simulate_subject(number, Mind(0.3, 0.8, 0.4, 0.03, 0.1), 9000 + 100 * number + n)
         for n in range(sessions)
     ]
     shifted = [(p.predictions.after + 200 * n, *p.predictions[1:]) for n, p in enumerate(parts)]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from contextmem import coin
     from contextmem.core.errors import InputError
+    from contextmem.spatial.analysis.fitting import fit
     from contextmem.spatial.analysis.rival import Rival
     from contextmem.spatial.analysis.rival_scoring import score_rival
     from contextmem.spatial.analysis.sweep import sweep
@@ -20,6 +21,7 @@ __all__ = [
     "Run",
     "Subject",
     "coin",
+    "fit",
     "load",
     "run_filter",
     "score_rival",
@@ -33,6 +35,7 @@ _HOMES = {
     "Run": "spatial.model.run",
     "run_filter": "spatial.model.run",
     "Subject": "spatial.data.subject",
+    "fit": "spatial.analysis.fitting",
     "load": "spatial.data.loading",
     "sweep": "spatial.analysis.sweep",
 }

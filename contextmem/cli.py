@@ -13,7 +13,7 @@ from contextmem.core.errors import APOLOGY, InputError
 # Command -> the module that has a function of that name.
 HOMES = {
     "serve": "launcher",
-    **dict.fromkeys(("fetch", "run", "sweep", "reproduce"), "spatial.commands"),
+    **dict.fromkeys(("fetch", "run", "fit", "sweep", "reproduce"), "spatial.commands"),
     "coin": "coin.commands",
 }
 
@@ -70,11 +70,12 @@ def _parser() -> argparse.ArgumentParser:
 
     command("fetch", "download the eight real subjects")
     run = command("run", "write one subject's results, trial by trial, as CSV")
+    fit = command("fit", "write each subject's stickiness and pull as CSV")
     sweep = command("sweep", "write scores over a grid of settings as CSV (default: the paper's)")
     reproduce = command("reproduce", "check the paper's claims")
     coin = command("coin", "write a motor-learning paradigm's results as CSV")
 
-    for reader in (run, sweep, reproduce):
+    for reader in (run, fit, sweep, reproduce):
         reader.add_argument("paths", nargs="+" if reader is run else "*", metavar="FILE")
         reader.add_argument("--subject", action="append", help="only this one; may be repeated")
         _add_reading_options(reader)
@@ -84,6 +85,9 @@ def _parser() -> argparse.ArgumentParser:
         spatial.add_argument("--method", choices=["chen-liu", "fearnhead"])
     run.add_argument("--runs", type=int, dest="n_runs", metavar="N", help="to average; default: 1")
     sweep.add_argument("--repetitions", type=int, help="default: 10")
+    sweep.add_argument(
+        "--no-evidence", action="store_false", dest="evidence", help="leave out log_evidence"
+    )
     reproduce.add_argument("--html", metavar="FILE", help="also write a report with every figure")
     coin.add_argument("name", metavar="NAME", help="such as spontaneous-recovery")
     coin.add_argument("--runs", type=int, dest="n_runs", metavar="N", help="default: 20")
@@ -92,8 +96,9 @@ def _parser() -> argparse.ArgumentParser:
         writer.add_argument(
             "--particles", "--n-particles", type=int, dest="n_particles", metavar="N"
         )
+    for writer in (run, fit, sweep, coin):
         writer.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
-    for seeded in (run, sweep, reproduce, coin):
+    for seeded in (run, fit, sweep, reproduce, coin):
         seeded.add_argument("--seed", type=int, help="default: 0")
     return parser
 

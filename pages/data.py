@@ -18,19 +18,21 @@ from contextmem.ui.group_list import list_groups
 from contextmem.ui.importing import import_files
 
 TASK = Choice("task", "Task", "dots", None, {"dots": "Dots", "reaches": "Reaches"})
+NEEDS = {
+    "dots": "Dots are from a spatial memory task: a row for each position that was studied.",
+    "reaches": "Reaches are from a motor task: a row for each trial's perturbation and reach.",
+}
 
 
 def offer_dot_pages(group: str, first: Subject) -> None:
     for label, page in (("Explore", "explore"), ("Fit", "questions"), ("Paper", "paper")):
-        if st.button(label, key=f"{page}_dots_{group}"):
-            subjects.select(first)
-            st.switch_page(f"pages/{page}.py")
+        go = partial(link.leave_for, page, subject=subjects.key_of(first))
+        st.button(label, key=f"{page}_dots_{group}", on_click=go)
 
 
 def offer_motor_page(group: str, _first: person.Person) -> None:
-    if st.button("Fit COIN", key=f"motor_{group}"):
-        link.settings().update(phenomenon="measured", group=group)
-        st.switch_page("pages/motor.py")
+    go = partial(link.leave_for, "motor", phenomenon="measured", group=group)
+    st.button("Fit COIN", key=f"motor_{group}", on_click=go)
 
 
 with st.container(horizontal=True, vertical_alignment="center"):
@@ -41,7 +43,8 @@ if store().is_refusing:
     st.warning(REFUSED)
 else:
     st.caption(
-        "What you add is kept in this browser until you remove it, and never on the server's disk."
+        f"{NEEDS[task]} What you add is kept in this browser until you remove it, and never on "
+        "the server's disk."
     )
 
 if task == "dots":

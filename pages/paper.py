@@ -19,9 +19,8 @@ with controls_area():
     subject = subjects.choose_subject()
     seed = SEED.show()
     charts.choose_format()
-    report_button = (
-        st.empty()
-    )  # Emptied now, or it would offer the last report until this is ready.
+    # Emptied now, or it would offer the last report until this is ready.
+    report_button = st.empty()
 group = subjects.group_of(subject)
 
 st.title("The paper, recomputed")
@@ -32,7 +31,7 @@ if subject.origin != "real":
 subjects.introduce_group(group)
 
 replication = compute(partial(replicate, group, seed), "Running the paper's grid")
-marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]"}
+marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]", "cannot tell": ":gray[cannot tell]"}
 table = compute(partial(claims_table, replication)).replace({"Agrees": marks})
 st.table(table, border="horizontal", hide_index=True)
 st.caption(METHOD)

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from contextmem.cli import main
-from contextmem.spatial.data.simulation import SAMPLE_SETTINGS
+from contextmem.spatial.data.simulation import SAMPLE_MINDS
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -27,7 +27,7 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
     for code in blocks(page, "python"):
         exec(code, names)
     for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
-        if re.match("contextmem (run|sweep|reproduce|coin) ", line):
+        if re.match("contextmem (run|fit|sweep|reproduce|coin) ", line):
             main(shlex.split(line, comments=True)[1:])
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()
@@ -40,5 +40,5 @@ def test_ci_runs_the_readmes_test_command():
 
 def test_the_sample_datas_parameters_are_the_ones_listed():
     listed = (ROOT / "sample_data" / "README.md").read_text(encoding="utf-8")
-    for number, (alpha, rho, sigma_x, *_) in enumerate(SAMPLE_SETTINGS, 1):
-        assert f"| simulated-{number} | {alpha:g} | {rho:g} | {sigma_x:g} |" in listed
+    for number, mind in enumerate(SAMPLE_MINDS, 1):
+        assert f"| simulated-{number} | {' | '.join(f'{x:g}' for x in mind[:5])} |" in listed

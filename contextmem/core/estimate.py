@@ -23,3 +23,6 @@ class Estimate(NamedTuple):
         if np.isnan(self.value):
             return "–"
         return value if np.isnan(self.low) else f"{value} ({low} to {high})"
+
+
+UNKNOWN = Estimate(np.nan, np.nan, np.nan)

@@ -40,6 +40,14 @@ def t_test(values: ArrayLike) -> float:
     return float(stats.ttest_1samp(sample, 0).pvalue) if _varies(sample) else np.nan
 
 
+def clear_sign(values: ArrayLike, comparisons: int = 1) -> int:
+    """+1 or -1 if the mean is clearly not zero, and otherwise 0.
+
+    Many claims are judged together, so a verdict needs a smaller p than an interval's 0.05.
+    """
+    return int(np.sign(t_mean(values).value)) if t_test(values) * comparisons < 0.01 else 0
+
+
 def correlation(x: Floats, y: Floats) -> float:
     return float(_pearson(x, y)) if _varies(x) and _varies(y) else np.nan
 

@@ -44,6 +44,17 @@ def run(options: Options) -> None:
     output.write(options.get("output"), as_csv(table))
 
 
+def fit(options: Options) -> None:
+    subjects = _subjects(options)
+    _check_destination(options.get("output"), options)
+    from contextmem.spatial.analysis.fitting import fit
+
+    with output.showing_progress():
+        table = fit(subjects, **_given(options, "seed"))
+    output.tell(what_is_missing(subjects))
+    output.write(options.get("output"), as_csv(table))
+
+
 def sweep(options: Options) -> None:
     subjects = _subjects(options)
     _check_destination(options.get("output"), options)
@@ -55,9 +66,8 @@ def sweep(options: Options) -> None:
         name: [value for part in parts for value in part] for name, parts in lists.items()
     }
     with output.showing_progress():
-        table = sweep(
-            subjects, **grid, **_given(options, "n_particles", "repetitions", "seed", "method")
-        )
+        runs = _given(options, "n_particles", "repetitions", "seed", "method", "evidence")
+        table = sweep(subjects, **grid, **runs)
     output.tell(what_is_missing(subjects))
     output.write(options.get("output"), as_csv(table))
 

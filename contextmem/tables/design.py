@@ -19,10 +19,14 @@ SUMMARY = (
 
 
 def summary_rows(table: Table, columns: Mapping[str, str]) -> pd.Index:
-    """Rows that sum up the others. A row with a trial number never does, whatever its subject."""
+    """Rows that sum up the others. Someone with trials of their own may be called Sum."""
     if "trial" in columns:
         unnumbered = ~table.text(columns["trial"]).str.contains(r"\d")
         unnumbered |= table.text(columns["trial"]).str.contains(rf"(?i)\b{SUMMARY}\b")
+        if "subject" in columns:  # A last row of means or totals has one for the trials too.
+            names = table.text(columns["subject"])
+            is_first_trial = table.text(columns["trial"]).isin(["0", "1"])
+            unnumbered |= _lone_labels(names) & ~is_first_trial
         places = np.flatnonzero(unnumbered)[-5000:]
         cells = pd.Series(
             [" ".join(column[place][:40] for column in table.body[:40]) for place in places],
@@ -32,8 +36,13 @@ def summary_rows(table: Table, columns: Mapping[str, str]) -> pd.Index:
     labels = pd.Series(table.body[0], table.row_numbers, "str").str.strip()
     if "subject" in columns:
         labels = table.text(columns["subject"])
-    labels = labels[labels.str.fullmatch(rf"(?i){SUMMARY}:?")]
-    return labels.index[~labels.duplicated(keep=False) & (len(labels) < len(table.row_numbers))]
+    return labels.index[_lone_labels(labels)]
+
+
+def _lone_labels(labels: pd.Series) -> pd.Series:
+    is_summary = labels.str.fullmatch(rf"(?i){SUMMARY}:?")
+    repeated = labels[is_summary].duplicated(keep=False).reindex(labels.index, fill_value=False)
+    return is_summary & ~repeated & (not is_summary.all())
 
 
 def names_of(table: Table, rows: pd.Index, column: str | None) -> pd.Series:

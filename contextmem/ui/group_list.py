@@ -25,7 +25,7 @@ def list_groups(
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f"**{literal(group)}**", width="stretch")
                 offer_pages(group, next(iter(members.values())))
-                download("CSV", "group.csv", lambda people=members: as_csv(people.values()), key)  # type: ignore[misc]
+                download("CSV", f"{group}.csv", lambda people=members: as_csv(people.values()), key)  # type: ignore[misc]
                 with st.popover("Rename or remove", key=f"edit_{key}"):
                     _edit(groups, group, list(members), key)
             rows = [{"Name": name} | summary(member) for name, member in members.items()]
@@ -34,20 +34,26 @@ def list_groups(
 
 
 def _edit(groups: Groups[Member], group: str, names: list[str], key: str) -> None:
+    # Nothing is chosen at first, or after a change, so a second click cannot remove something else.
     chosen = st.selectbox(
-        "What", ["", *names], format_func=lambda name: name or "The whole group", key=f"what_{key}"
+        "What",
+        ["", *names],
+        None,
+        lambda name: name or "The whole group",
+        f"what_{key}_{names}",
+        placeholder="Choose a person, or the whole group",
     )
     new_name = st.text_input("New name", key=f"name_{key}")
     with st.container(horizontal=True):
-        if st.button("Rename", key=f"rename_{key}"):
+        if st.button("Rename", key=f"rename_{key}", disabled=chosen is None):
             try:
                 groups.rename(group, chosen or None, new_name)
                 st.rerun()
             except InputError as error:
                 refuse(error)
-        st.button(
-            "Remove from this browser",
-            key=f"drop_{key}",
-            on_click=groups.remove,
-            args=(group, chosen or None),
-        )
+        target = {None: "", "": "the whole group"}.get(chosen, chosen)
+        if st.button(
+            literal(f"Remove {target}"), key=f"drop_{key}_{chosen}", disabled=chosen is None
+        ):
+            groups.remove(group, chosen or None)
+            st.rerun()

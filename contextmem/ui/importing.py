@@ -45,6 +45,7 @@ class Survey(NamedTuple):
     columns: list[str]
     guess: Answers
     is_own_format: bool
+    first_rows: dict[str, Sequence[str]]
 
 
 class Outcome(NamedTuple):
@@ -80,7 +81,8 @@ class _Batch:
 
     def __init__(self) -> None:
         self.drops = 0
-        self.group = "My data"
+        self.group = ""
+        self.groups_seen: list[str] = []
         self.pending: dict[str, File] = {}
         self.outcomes: dict[str, Outcome] = {}
 
@@ -100,7 +102,13 @@ class _Batch:
 
 
 def _choose_group(groups: Groups[Member], state: _Batch) -> str:
-    names = list(dict.fromkeys([*groups.all(), state.group]))
+    existing = list(groups.all())
+    if not state.group or state.group in set(state.groups_seen) - set(existing):
+        renamed = [name for name in existing if name not in state.groups_seen]
+        state.group = ["My data", *existing, *renamed][-1]
+        state.outcomes = {}
+    state.groups_seen = existing
+    names = list(dict.fromkeys([*existing, state.group]))
     chosen = st.selectbox(
         "Add to the group",
         names,
@@ -118,9 +126,10 @@ def _choose_group(groups: Groups[Member], state: _Batch) -> str:
 
 def _survey(importer: Importer[Member], file: File) -> Survey:
     tables = tables_with_trials(file, importer.has_trials)
-    return Survey(
-        tables[0].columns, importer.guess(tables[0]), all(map(importer.is_own_format, tables))
-    )
+    first = tables[0]
+    rows = {name: first.body[first.header.index(name)][:5] for name in first.columns[:60]}
+    is_own_format = all(map(importer.is_own_format, tables))
+    return Survey(first.columns, importer.guess(first), is_own_format, rows)
 
 
 def _add_what_needs_no_questions(
@@ -161,8 +170,9 @@ def _add(
             )
         except InputError as error:
             state.end(key, False, str(error))
+        state.groups_seen = list(importer.groups.all())
         new = [name for name in loaded.members if name not in before]
-        words = f"{some_of(new)} joined {group}" if new else f"nobody new for {group}"
+        words = f"{some_of(new)} joined {group}" if new else f"{group} has these people already"
         state.end(key, True, words, loaded.notes)
 
 
@@ -179,10 +189,10 @@ def _report(outcomes: Iterable[Outcome]) -> None:
         if not outcome.added:
             st.error(literal(f"Refused {outcome.file}: {outcome.words}."), icon=":material/error:")
     if added:
-        with st.container(height=220 if len(added) > 6 else "content"):
-            st.success("  \n".join(literal(f"Added {each.file}: {each.words}.") for each in added))
+        with st.container(height=130 if len(added) > 4 else "content"):
+            st.success("  \n".join(literal(f"Read {each.file}: {each.words}.") for each in added))
     if notes := list(dict.fromkeys(line for outcome in added for line in outcome.notes)):
-        with st.container(height=160 if len(notes) > 5 else "content"):
+        with st.container(height=100 if len(notes) > 3 else "content"):
             st.text("\n".join(notes))
 
 
@@ -209,7 +219,8 @@ def _ask(importer: Importer[Member], state: _Batch, group: str, waiting: dict[st
 
     form, picture = st.columns([5, 3], gap="medium")
     with form:
-        st.markdown("**Check which column is which.** Nothing is used until you confirm.")
+        files = literal(some_of([state.pending[key].name for key in alike], 2))
+        st.markdown(f"**Which column is which in {files}?** Nothing is kept until you confirm.")
         start = json.loads(store().get(memory) or "null") or survey.guess
         answers = importer.form(survey.columns, start, digest, attempt)
         results = {key: read(key, answers) for key in alike}
@@ -233,17 +244,21 @@ def _ask(importer: Importer[Member], state: _Batch, group: str, waiting: dict[st
                 chart(importer.preview(shown or next(iter(result.members.values()))), "preview")
                 note(" ".join(result.notes[:4]))
             break
+    picture.dataframe(survey.first_rows, hide_index=True)
 
 
 def _show_pending(state: _Batch, key: str, result: Loaded[Member] | InputError) -> None:
     problem = result.problem if isinstance(result, Question) else str(result)
     with st.container(horizontal=True, vertical_alignment="center"):
         if isinstance(result, Loaded):
-            problem = "you removed it"
             st.markdown(literal(f"{state.pending[key].name} is ready."), width="stretch")
         else:
             st.error(literal(f"{problem}."), icon=":material/error:")
-        st.button("Remove", key=f"remove_{key}", on_click=state.end, args=(key, False, problem))
+        if st.button("Remove", key=f"remove_{key}"):
+            if isinstance(result, InputError):
+                state.end(key, False, problem)
+            state.pending.pop(key, None)
+            st.rerun()
 
 
 def choose_columns(

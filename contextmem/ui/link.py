@@ -12,12 +12,20 @@ Value = TypeVar("Value")
 
 
 def begin(page: str) -> None:
+    if destination := st.session_state.pop("leaving_for", None):
+        st.switch_page(destination)
     # The top bar's links carry no settings. Back and Forward do, and those must win.
     if st.session_state.get("page") != page:
         for key in st.query_params:
             settings().pop(key, None)
         st.session_state["page"] = page
     st.session_state["in_link"] = {}
+
+
+def leave_for(page: str, **chosen: object) -> None:
+    """A button's callback. `if st.button(...)` would miss a click whose run is interrupted."""
+    settings().update(chosen)
+    st.session_state["leaving_for"] = f"pages/{page}.py"
 
 
 def notify(message: str) -> None:

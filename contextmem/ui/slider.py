@@ -17,6 +17,7 @@ class Slider(Control[float]):
 
     stops: tuple[float, ...]
     mark: tuple[float, str] | None = field(default=None, kw_only=True)  # A value, and its name.
+    band: tuple[float, float] | None = field(default=None, kw_only=True)  # An interval to shade.
 
     def parse(self, text: str) -> float:
         return number_between(text, self.stops[0], self.stops[-1], isinstance(self.default, int))
@@ -35,6 +36,7 @@ class Slider(Control[float]):
             "value": self.value,
             "stops": self.stops,
             "mark": self.mark,
+            "band": self.band,
             "whole": isinstance(self.default, int),
         }
 

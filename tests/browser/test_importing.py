@@ -26,6 +26,13 @@ def see(page, words):
     expect(page.get_by_text(words).first).to_be_visible(timeout=30_000)
 
 
+def edit(page, what):
+    page.get_by_role("button", name="Rename or remove").click()
+    page.get_by_role("combobox", name="What").click()
+    page.get_by_role("option", name=what).click()
+    settle(page)
+
+
 def wait_until_stored(page, words, present=True):
     for _ in range(300):
         if (words in page.evaluate(STORED)) == present:
@@ -45,14 +52,15 @@ def test_every_file_of_a_batch_ends_in_sight_and_the_mapping_is_remembered(visit
         write("", "empty.csv"),
         write(OWN, "again.csv"),
     )
-    see(page, "Added own.csv: ann joined My data")
+    see(page, "Read own.csv: ann joined My data")
     see(page, "Refused empty.csv")
     see(page, "skipped ann, whose data is already here")
-    see(page, "row 3, column 'TargetX'")
     expect(page.get_by_text("--centre")).to_have_count(0)
-    expect(page.get_by_label("Radius")).to_have_value("200")
+    expect(page.get_by_label("Radius")).to_have_attribute("placeholder", "200 or more")
+    expect(page.get_by_role("button", name="Add 0 files")).to_be_disabled()
     page.get_by_label("Radius").fill("400")
     page.keyboard.press("Enter")
+    see(page, "row 3, column 'TargetX'")
     settle(page)
     page.get_by_role("button", name="Remove", exact=True).first.click()
     see(page, "Refused bad.csv: bad.csv, row 3")
@@ -85,13 +93,14 @@ def test_uploads_survive_a_restart_and_reach_a_second_tab_until_removed(visit, w
         see(stranger, "that data is not in this browser")
         second = page.context.new_page()
         second.goto(f"{server.url}/data")
-        second.get_by_role("button", name="Rename or remove").click()
+        edit(second, "The whole group")
         second.get_by_label("New name").fill("Pilot")
         second.get_by_role("button", name="Rename", exact=True).click()
         wait_until_stored(page, '"Pilot"')
         settle(second)
-        second.get_by_role("button", name="Rename or remove").click()
-        second.get_by_role("button", name="Remove from this browser").click()
+        expect(second.get_by_role("combobox", name="Add to the group")).to_have_value("Pilot")
+        edit(second, "ann")
+        second.get_by_role("button", name="Remove ann").click()
         wait_until_stored(page, '"ann"', present=False)
         showing(page, "simulated-1")
         for each in (page, second, stranger):

@@ -14,7 +14,7 @@ def navigate(page, name):
 
 
 @pytest.mark.parametrize(
-    ("path", "figures"), [("paper", 6), ("questions", 5), ("motor", 2), ("compare", 1)]
+    ("path", "figures"), [("paper", 6), ("questions", 7), ("motor", 2), ("compare", 1)]
 )
 def test_a_cold_deep_link_draws_every_figure(visit, path, figures):
     page = visit(path)
@@ -148,7 +148,7 @@ def test_an_uploaded_name_stays_text_and_a_long_subject_is_thinned(visit, write)
     page = visit("data")
     page.locator("input[type=file]").set_input_files(write("subject,x,y\n" + rows))
     added = page.get_by_test_id("stAlertContentSuccess")
-    assert added.inner_text().replace("\u2060", "").startswith(f"Added data.csv: {name[:60]}")
+    assert added.inner_text().replace("\u2060", "").startswith(f"Read data.csv: {name[:60]}")
     assert added.locator("img, a, strong").count() == 0
     page.get_by_role("button", name="Explore").click()
     expect(page.locator(".cm-name b")).to_have_text(name)

@@ -75,6 +75,7 @@ def test_a_slider_changes_the_picture_and_the_playhead_survives(visit):
     assert playhead(page) == 120
     assert not np.array_equal(before, pixels(page, "Prediction +10"))
 
+    page.wait_for_url("**rho=0.8&**")
     twin = visit(page.url.split("/", 3)[3])
     go_to(twin, 120)
     assert np.array_equal(pixels(page, "Similarity matrix"), pixels(twin, "Similarity matrix"))

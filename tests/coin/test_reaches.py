@@ -114,3 +114,9 @@ def test_degrees_need_parameters_in_degrees():
     assert in_degrees / 30 == pytest.approx(
         coin.simulate(schedule).motor_output.mean(axis=0), abs=0.02
     )
+
+
+def test_feedback_with_no_perturbation_is_not_taken_for_a_channel_trial(write):
+    text = "trial,rotation,feedback,hand_angle\n1,30,1,2\n2,,1,9\n3,30,1,14\n"
+    with pytest.raises(ValueError, match=r"row 3, column 'rotation'.*write 0"):
+        coin.load(write(text))

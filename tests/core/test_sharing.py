@@ -164,7 +164,7 @@ LONG_WORK = {
     "a filter run": lambda subject: cm.run_filter(subject.studied, n_particles=20_000),
     "a COIN run": lambda _: coin.simulate(np.ones(5000), n_runs=1),
     "a file": lambda _: cm.load(ROOT / "sample_data" / "simulated-1.csv"),
-    "predictions": lambda subject: prediction_distances(subject, 0),
+    "predictions": lambda subject: prediction_distances(subject, 0, 10),
     "a bootstrap": lambda _: bootstrap_correlation(*np.random.default_rng(0).random((2, 20_000))),
 }
 

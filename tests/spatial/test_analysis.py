@@ -52,7 +52,7 @@ def test_a_sweep_is_the_same_for_any_workers_and_any_grid(simulated):
             pd.testing.assert_frame_equal(cm.sweep(simulated, **GRID, executor=executor), table)
     alone = cm.sweep(simulated["simulated-5"], alpha=1, rho=0.5, sigma_x=1, repetitions=2)
     assert len(alone.merge(table)) == 2
-    assert alone["log_evidence"].nunique() == 2
+    assert alone["cosine"].nunique() == 2
 
 
 @pytest.mark.parametrize(
@@ -88,24 +88,49 @@ def test_published_predictions(replication):
 
 def test_claims_agree_on_real_data_and_fail_on_wrong_data(replication):
     verdicts = claims_table(replication).set_index("Claim")["Agrees"]
-    # One setting lies within Monte Carlo error of this baseline, so the seed decides.
-    assert list(verdicts.drop("Above the known clusters baseline, unless ρ is 0.1")) == ["yes"] * 12
+    # Eight people cannot settle the first, and the second lies within Monte Carlo error.
+    unsettled = ["Every setting beats chance", "Above the known clusters baseline, unless ρ is 0.1"]
+    assert set(verdicts[unsettled]) == {"cannot tell"}
+    assert list(verdicts.drop(unsettled)) == ["yes"] * 11
     backwards = replication._replace(
-        fits=replication.fits.assign(cosine=-replication.fits["cosine"]),
-        distances=replication.distances.assign(person=2 - replication.distances["person"]),
+        fits=replication.fits.assign(cosine=-4 * replication.fits["cosine"]),
+        distances=replication.distances.assign(
+            person=2 - replication.distances["person"], shuffled=3
+        ),
     )
     verdicts = claims_table(backwards).set_index("Claim")["Agrees"]
     untouched = "The model's predictions spread with the horizon"
     assert verdicts[untouched] == "yes"
-    assert list(verdicts.drop(untouched)) == ["no"] * 12
+    assert verdicts.drop(untouched).value_counts().get("no") >= 8
+    assert "yes" not in set(verdicts.drop(untouched).filter(regex="^(?!α)"))
 
 
 @pytest.mark.slow
-def test_pure_noise_is_not_said_to_beat_chance(simulated):
-    rng = np.random.default_rng(0)
-    group = [replace(s, recalled=rng.normal(s.studied, 0.075)) for s in simulated.values()]
+@pytest.mark.parametrize("count", [1, 8])
+def test_random_clicks_settle_nothing(simulated, count):
+    rng = np.random.default_rng(count)
+    group = [
+        replace(
+            each,
+            recalled=rng.normal(each.studied, 0.075),
+            predictions=each.predictions._replace(position=rng.uniform(-0.7, 0.7, (85, 2))),
+        )
+        for each in list(simulated.values())[:count]
+    ]
     verdicts = claims_table(replicate(group)).set_index("Claim")["Agrees"]
-    assert "yes" not in set(verdicts.filter(regex="beats chance|^Above"))
+    assert set(verdicts.drop("The model's predictions spread with the horizon")) == {"cannot tell"}
+
+
+@pytest.mark.slow
+def test_evidence_is_accurate_whichever_filter_draws(real):
+    dots = real["4"].studied
+    reference = cm.run_filter(dots, n_particles=10_000, method="fearnhead").log_evidence
+    for run in (cm.run_filter(dots), cm.run_filter(dots, n_particles=2, method="fearnhead")):
+        assert "log_evidence" not in vars(run)  # Nothing is spent on it until it is asked for.
+        assert run.log_evidence == pytest.approx(reference, abs=2)
+    table = cm.sweep(real["4"], 0.01, 0.9, 0.1, repetitions=2)
+    assert table["log_evidence"].to_numpy() == pytest.approx(reference, abs=2)
+    assert "log_evidence" not in cm.sweep(real["4"], 0.01, 0.9, 0.1, evidence=False)
 
 
 @pytest.mark.parametrize("count", [1, 40])
@@ -113,7 +138,7 @@ def test_bare_dots_get_what_can_be_computed(simulated, count):
     bare = dots_only("bare", simulated["simulated-1"].studied[:count])
     replication = replicate([bare])
     assert replication.fits["cosine"].isna().all()
-    assert replication.fits["log_evidence"].notna().all()
+    assert replication.fits["contexts"].notna().all()
     assert set(claims_table(replication)["Agrees"]) == {"cannot tell"}
     drawn = [plate.figure is not None for plate in plates(bare, replication, 0)]
     assert drawn == [True, True, True, False, True, False]

@@ -25,7 +25,7 @@ def exact(request):
 @METHODS
 def test_matches_enumeration(exact, method):
     run = cm.run_filter(DOTS, exact.alpha, exact.rho, 200_000, method=method)
-    assert run.log_evidence == pytest.approx(exact.log_evidence, abs=0.01)
+    assert run.histories[0].log_evidence[-1] == pytest.approx(exact.log_evidence, abs=0.01)
     for trial in range(1, 7):
         similarity = exact.similarity(trial)
         assert run.similarity(trial) == pytest.approx(similarity, abs=0.008)
@@ -67,7 +67,7 @@ def test_recall_of_a_dot_yet_to_come_matches_enumeration(exact):
 def test_evidence_is_unbiased_with_few_particles(method):
     truth = Exact(DOTS, 1, 0.5).log_evidence
     runs = (cm.run_filter(DOTS, 1, 0.5, 3, seed, method) for seed in range(4000))
-    ratios = np.exp([run.log_evidence - truth for run in runs])
+    ratios = np.exp([run.histories[0].log_evidence[-1] - truth for run in runs])
     assert ratios.mean() == pytest.approx(1, abs=4 * stats.sem(ratios))
 
 

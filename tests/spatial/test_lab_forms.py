@@ -298,3 +298,21 @@ def test_too_much_is_refused_within_a_cap_on_time_and_memory(write, message):
     refusal = subprocess.run(command, preexec_fn=cap, capture_output=True, text=True).stderr
     assert message in refusal
     assert refusal.count("\n") == 1
+
+
+def test_a_second_copy_with_blocks_adds_them(write):
+    rows = [f"ann,{n},0.{n},0.1,0.{n},0.2" for n in range(1, 5)]
+    bare = write("subject,trial,x,y,x_resp,y_resp\n" + "\n".join(rows), "a.csv")
+    fuller = "subject,trial,x,y,x_resp,y_resp,block\n" + "\n".join(
+        f"{row},{block}" for row, block in zip(rows, "aabb", strict=True)
+    )
+    with pytest.warns(UserWarning) as notes:
+        (subject,) = cm.load([bare, write(fuller, "b.csv")]).values()
+    assert list(subject.blocks) == [1, 1, 2, 2]
+    assert "blocks are added" in " ".join(str(note.message) for note in notes)
+
+
+def test_a_row_of_means_with_a_mean_trial_number_is_nobody(write):
+    text = "subject,trial,x,y\nann,1,0.1,0.2\nann,2,0.3,0.2\nann,3,0.2,0.2\nMean,2,0.2,0.2\n"
+    with pytest.warns(UserWarning, match="totals or means"):
+        assert list(cm.load(write(text))) == ["ann"]

@@ -2,22 +2,27 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import contextmem as cm
-from contextmem.core.estimate import Estimate
+from benchmarks.seeds import verdicts
+from contextmem.core.statistics import clear_sign
 from contextmem.spatial.analysis import answer_sentences, rival_recovery, rival_scoring
-from contextmem.spatial.analysis.learned_settings import PRIOR_ALPHAS, PRIOR_RHOS, learn_settings
+from contextmem.spatial.analysis.chance import chance_cosines
+from contextmem.spatial.analysis.learned_settings import ALPHAS, RHOS, learn_settings
+from contextmem.spatial.analysis.returning import far_scores
 from contextmem.spatial.analysis.rival_recovery import model_recovery
-from contextmem.spatial.analysis.rivals import NEVER_RETURNS, RIVALS, drifting_context
-from contextmem.spatial.data.simulation import simulate_subject
+from contextmem.spatial.analysis.rivals import CHANCE, NEVER_RETURNS, RIVALS, drifting_context
+from contextmem.spatial.analysis.scores import mean_cosine
+from contextmem.spatial.data.design import from_polar
+from contextmem.spatial.data.simulation import Mind, simulate_subject
 from contextmem.spatial.data.subject import dots_only, first_trials
 from contextmem.spatial.model import prior
-from contextmem.spatial.model.settings import PAPER
 from contextmem.spatial.model.transitions import Grill
 
 
 @pytest.mark.parametrize("rival", RIVALS, ids=lambda rival: rival.name)
-def test_only_the_control_sees_the_future_or_the_trials_own_response(simulated, rival):
+def test_only_the_controls_see_the_future_or_the_trials_own_response(simulated, rival):
     subject, other = (first_trials(simulated[f"simulated-{n}"], 70) for n in (1, 2))
     altered = replace(
         subject,
@@ -30,7 +35,7 @@ def test_only_the_control_sees_the_future_or_the_trials_own_response(simulated, 
 
     silent = replace(subject, recalled=other.recalled)
     unchanged = np.array_equal(before, [*rival.recall(silent, 0).values()], equal_nan=True)
-    assert unchanged == (rival.sees in ("dots", "blocks"))
+    assert unchanged == (rival.sees in ("dots", "blocks") or rival is CHANCE)
 
 
 def test_a_subject_has_no_say_in_their_own_parameters():
@@ -57,25 +62,23 @@ def test_the_posterior_covers_the_settings_that_made_the_dots():
     rng = np.random.default_rng(0)
     group = []
     truths = []
-    while len(group) < 30:
-        cell = rng.integers(len(PRIOR_RHOS)), rng.integers(len(PRIOR_ALPHAS))
-        labels = prior.sample_labels(Grill(PRIOR_ALPHAS[cell[1]], PRIOR_RHOS[cell[0]]), 60, rng)
-        dots = prior.sample_dots(labels, rng)
+    while len(group) < 60:
+        share, rho = rng.random(2)
+        dots = prior.sample_dots(prior.sample_labels(Grill(share / (1 - share), rho), 60, rng), rng)
         if np.median(np.hypot(*dots.T)) < 3:
             group.append(dots_only("", dots))
-            truths.append(cell)
-    final = learn_settings(group, 0).final
-    at_truth = np.array([posterior[cell] for posterior, cell in zip(final, truths, strict=True)])
-    more_probable = (final * (final > at_truth[:, None, None])).sum(axis=(1, 2))
-    assert (more_probable < 0.95).mean() >= 0.85
-    assert np.exp(np.log(at_truth).mean()) > 2 / final[0].size
+            truths.append((share / (1 - share), rho))
+    learned = learn_settings(group, 0)
+    for beliefs, values, true in zip(learned, (ALPHAS, RHOS), np.transpose(truths), strict=True):
+        below = (beliefs * (values < true[:, None])).sum(axis=1)
+        assert stats.kstest(below, "uniform").pvalue > 0.01
 
 
 @pytest.mark.slow
-def test_the_dots_and_recall_disagree_about_alpha(real):
+def test_the_posterior_for_alpha_ends_well_inside_its_range(real):
     learned = learn_settings(list(real.values()), 0)
-    assert learned.credible(1)[0] >= 10
-    assert PRIOR_ALPHAS[learned.from_recall[1]] <= 0.3
+    assert 5 < learned.alpha.low < learned.alpha.high < ALPHAS[-1] / 100
+    assert learned.rho.low < 1 - 24 / 199 < learned.rho.high
 
 
 def mean_cosines(group, recall):
@@ -121,10 +124,28 @@ def test_a_users_rival_gets_its_parameters_from_the_other_subjects(simulated):
         cm.score_rival(cm.Rival("Wrong", "dots", lambda subject, seed: subject.studied), simulated)
 
 
-def test_far_predictions_favour_the_model_that_made_them():
-    group = [simulate_subject(number, PAPER, seed=number) for number in range(8)]
-    returning, never = rival_scoring.far_prediction_standings(group, 0)
-    assert returning.against(never).sign == 1
+@pytest.mark.slow
+def test_returning_is_told_from_a_pull_toward_the_centre():
+    returners = [simulate_subject(number, Mind(rho=0.5), seed=number) for number in range(16)]
+    far = far_scores(returners, 0)
+    assert clear_sign(far.returning - far.never) == clear_sign(far.returning - far.centre) == 1
+
+    rng = np.random.default_rng(0)
+    centred = [
+        replace(each, predictions=each.predictions._replace(position=rng.normal(0, 0.2, (85, 2))))
+        for each in returners[:8]
+    ]
+    far = far_scores(centred, 0)
+    assert clear_sign(far.returning - far.centre) == -1
+
+
+def test_a_shuffled_order_scores_as_well_where_only_a_bias_is_at_work():
+    rng = np.random.default_rng(0)
+    dots = from_polar(rng.normal(0.6, 0.1, 200), rng.uniform(0, 2 * np.pi, 200))
+    subject = replace(dots_only("", dots), recalled=0.9 * dots)
+    floor = chance_cosines(subject, 0, 10).mean()
+    assert floor > 0.1
+    assert mean_cosine(subject, cm.run_filter(dots).recall()) == pytest.approx(floor, abs=0.1)
 
 
 @pytest.mark.slow
@@ -146,16 +167,10 @@ def test_recovery_is_certain_when_strong_and_chance_when_absent(
     assert recovery.clear_wins.mean() == pytest.approx(clear_wins, abs=0.06)
 
 
-@pytest.mark.parametrize(
-    ("interval", "words"),
-    [
-        ((0.1, 0.3), "up"),
-        ((-0.3, -0.1), "down"),
-        ((-0.1, 0.5), "no clear"),
-        ((np.nan,) * 2, "too little"),
-    ],
-)
-def test_answers_claim_only_what_the_interval_supports(interval, words):
-    assert answer_sentences.verdict(
-        Estimate(np.mean(interval), *interval), "up", "down"
-    ).startswith(f"**{words}")
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_the_answers_on_the_real_subjects_hold_for_any_seed(real, seed):
+    said = verdicts(list(real.values()), seed)
+    assert said["returning"] == said["drifting"] == answer_sentences.CANNOT_TELL
+    assert "Most of the gain is bias" in said["recall"]
+    assert "far higher α" in said["learning"]

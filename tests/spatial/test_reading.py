@@ -150,7 +150,7 @@ def test_codes_and_half_responses_are_reported_as_missing(write):
 def test_a_total_is_no_subject_and_a_mistyped_name_is_pointed_out(write):
     subjects, notes = vars(read_paths(write("subject,x,y\nann,0,0\nAnn,0,0\nTotal,0,0\n"))).values()
     assert list(subjects) == ["ann", "Ann"]
-    assert "sum up the others (row 4)" in notes[0]
+    assert "totals or means (row 4)" in notes[0]
     assert "ann, Ann are read as different" in notes[1]
 
 

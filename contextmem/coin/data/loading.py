@@ -137,11 +137,14 @@ def _trials(table: Table, columns: Columns, notes: list[str]) -> tuple[pd.DataFr
         if len(mistakes := words.index.intersection(values.index[used & ~is_known])):
             raise table.error(mistakes[0], name, "is not a number")
     notes += table.left_out(values.index[~used].difference(summaries), "with no numbers")
-    notes += table.left_out(summaries, "that sum up the others")
+    notes += table.left_out(summaries, "of totals or means")
 
     perturbations = values[one["perturbation"]].mask(is_null, 0)[used]
     if "feedback" in one:
         has_feedback = _has_feedback(table, one["feedback"], perturbations)
+        if (unknown := has_feedback & perturbations.isna() & ~is_channel[used]).any():
+            problem = "is no perturbation, on a trial with feedback: write 0 if there was none"
+            raise table.error(unknown.idxmax(), one["perturbation"], problem)
         perturbations = perturbations.where(has_feedback)
     measures = values.loc[used, columns["adaptation"]]
     if measures.isin(MISSING_CODES).any(axis=None) or perturbations.isin(MISSING_CODES).any():

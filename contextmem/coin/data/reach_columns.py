@@ -160,7 +160,7 @@ def _is_numeric(table: Table, name: str) -> bool:
         for cell in table.sample(name)
         if cell.lower() not in MISSING
     ]
-    return 2 * sum(bool(re.fullmatch(NUMBER, cell)) for cell in cells) >= len(cells)
+    return 10 * sum(bool(re.fullmatch(NUMBER, cell)) for cell in cells) >= len(cells)
 
 
 def _named_alike(names: Sequence[str]) -> bool:

@@ -22,7 +22,11 @@ from contextmem.ui.importing import Answers, Importer, choose_columns
 
 GROUPS = Groups("reaches", as_data, from_data)
 ROLES = {role: role.capitalize() for role in USUAL if role != "adaptation"}
-SIGNS = {None: "As the data shows", True: "Opposite to the perturbation", False: "The same"}
+SIGNS = {
+    None: "Work it out from the data",
+    True: "Opposite to the perturbation",
+    False: "The same as the perturbation",
+}
 
 
 def _has_trials(table: Table) -> bool:
@@ -49,7 +53,7 @@ def _form(
     )
     left, right = st.columns(2)
     scale = left.number_input(
-        "Its value at full adaptation",
+        "The measure at full adaptation",
         1e-9,
         1e9,
         start["scale"],
@@ -59,7 +63,7 @@ def _form(
     )
     signs = list(SIGNS)
     sign = right.selectbox(
-        "Its sign",
+        "The measure's sign",
         range(3),
         signs.index(start["opposite"]),
         lambda place: SIGNS[signs[place]],

@@ -1,85 +1,129 @@
-"""The open questions' answers in words, each worded by what its interval supports."""
+"""The Fit page's findings in words, each worded by what its interval supports.
+
+An answer is a pair: one line, and then its grounds.
+"""
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from contextmem.core.estimate import Estimate
-from contextmem.core.statistics import t_mean
-from contextmem.spatial.analysis.learned_settings import PRIOR_ALPHAS, PRIOR_RHOS, Learned
-from contextmem.spatial.analysis.rival_recovery import EXPERIMENTS, GROUP_SIZE, Recovery
-from contextmem.spatial.analysis.rival_scoring import Standing
-from contextmem.spatial.analysis.rivals import PAPERS_MODEL, RIVALS
+from contextmem.core.statistics import clear_sign, t_mean
+from contextmem.spatial.analysis.fitting import Fit
+from contextmem.spatial.analysis.learned_settings import MOST_DOTS, Learned
+from contextmem.spatial.analysis.pull import FEWEST_RESPONSES
+from contextmem.spatial.analysis.returning import FarScores
+from contextmem.spatial.analysis.rival_recovery import EXPERIMENTS, GROUP_SIZE, TRUTHS, Recovery
+from contextmem.spatial.analysis.rival_scoring import FIELD, FIELD_AND_PULL, Standing
+from contextmem.spatial.analysis.rivals import CHANCE, CHANGE_POINT, DRIFT, PAPERS_MODEL
+from contextmem.spatial.model.settings import PAPER
 
-CONTROL = (
-    "The control uses a response that has not happened yet, so it cannot be memory. As far as it "
-    "scores like the accounts that use earlier responses, their gain is a bias that is steady "
-    "within a region."
-)
-
-
-def verdict(difference: Estimate, positive: str, negative: str) -> str:
-    if np.isnan(difference.low):
-        return "**too little data to say**"
-    words = {1: positive, -1: negative, 0: "no clear difference"}[difference.sign]
-    return f"**{words}**, {difference:+.3f}"
+Answer = tuple[str, str]
+CANNOT_TELL = "These data cannot tell."
+NO_RESPONSES = CANNOT_TELL, "There are too few responses."
 
 
-def on_learning(learned: Learned) -> str:
-    def setting(cell: tuple[int, int]) -> str:
-        return f"α {PRIOR_ALPHAS[cell[1]]:g}, ρ {PRIOR_RHOS[cell[0]]:g}"
+def verdict(sign: int, positive: str, negative: str, unclear: str = CANNOT_TELL) -> str:
+    return {1: positive, -1: negative, 0: unclear}[sign]
 
-    (low, high) = learned.credible(1)
-    rhos = learned.credible(0)
-    edge = " or more" * (high == PRIOR_ALPHAS[-1])
-    ranges = f"α {low:g} to {high:g}{edge}, ρ {rhos[0]:g} to {rhos[1]:g}"
-    dots = f"The dots alone point to **{setting(learned.from_dots)}** (95% of belief: {ranges})."
-    if learned.from_recall is None:
-        return f"{dots} There are no responses to compare that with."
-    cost = verdict(learned.recall_cost, "the fitted one is better", "the learned one is better")
+
+def on_stickiness(fit: Fit) -> str:
+    if not fit.stickiness:
+        return "They made no predictions, and recall says almost nothing about ρ."
     return (
-        f"{dots} Recall is fitted best by **{setting(learned.from_recall)}**, though that peak "
-        "moves with the seed. On a "
-        "held-out "
-        f"subject's recall, the fitted setting against the learned one: {cost}."
+        f"Their stickiness ρ is **{fit.rho:.2f}**, and about {fit.stickiness.guess_share:.0%} of "
+        "their predictions look like guesses."
     )
 
 
-def on_returning(recall: Estimate, predictions: Estimate) -> str:
-    sides = "returning fits better", "never returning fits better"
-    return (
-        f"On recall: {verdict(recall, *sides)}. On +10 predictions: {verdict(predictions, *sides)}."
+def on_pull(fit: Fit) -> str:
+    if not fit.lean:
+        return f"A bias and a pull need at least {FEWEST_RESPONSES} recalled dots."
+    if np.isnan(fit.pull.value):
+        return "On these dots, a pull toward contexts cannot be told from a steady bias."
+    reading = verdict(
+        fit.pull.sign,
+        "their recall leans on contexts",
+        "their recall leans away from contexts",
+        "a lean on contexts cannot be told from none",
+    )
+    return f"Their pull is **{fit.pull:.2f}**: beyond their steady bias, {reading}."
+
+
+def on_learning(learned: Learned) -> Answer:
+    alpha = Estimate(*(float(f"{end:.2g}") for end in learned.alpha))
+    answer = "Yes, from the dots alone."
+    if learned.rho.high - learned.rho.low > 0.4:
+        answer = "Only roughly, from these dots."
+    elif learned.alpha.low > 10 * PAPER.alpha:
+        answer = f"Yes, but the dots point to a far higher α than the paper's {PAPER.alpha:g}."
+    return answer, (
+        f"Someone who learned by Bayes' rule from up to {MOST_DOTS} dots would reach α "
+        f"{alpha.value:,g} ({alpha.low:,g} to {alpha.high:,g}) and ρ {learned.rho:.2f}."
     )
 
 
-def on_drifting(recall: Estimate) -> str:
-    return f"On recall: {verdict(recall, 'jumping fits better', 'drifting fits better')}."
+def on_returning(far: FarScores, standings: Mapping[str, Standing]) -> Answer:
+    over_never = far.returning - far.never
+    over_centre = far.returning - far.centre
+    recall = standings[PAPERS_MODEL.name].against(standings[CHANGE_POINT.name])
+    answer = CANNOT_TELL
+    if clear_sign(over_never) == clear_sign(over_centre) == 1:
+        answer = "Yes: far predictions go back to old contexts."
+    elif clear_sign(over_never) == -1:
+        answer = "No: never returning fits far predictions better."
+    elif clear_sign(over_centre) == -1:
+        answer = "No: a pull toward the centre fits far predictions better."
+    grounds = []
+    if np.isfinite(over_never).any():
+        grounds.append(
+            f"On +10 predictions, returning leads never returning by {t_mean(over_never):+.2f} in "
+            f"log density, and leads a mere pull toward the centre by {t_mean(over_centre):+.2f}."
+        )
+    if np.isfinite(recall.value):
+        grounds.append(f"On recall, it leads never returning by {recall:+.3f} in cosine.")
+    return answer, " ".join(grounds) or "That needs +10 predictions, or several people's recall."
 
 
-def on_recall(standings: dict[str, Standing]) -> str:
-    sentences = []
-    for sees, lead in (("dots", "From the dots alone"), ("responses", "With earlier responses")):
-        fits = {
-            rival.name: t_mean(standings[rival.name].scores)
-            for rival in RIVALS
-            if rival.sees == sees
-        }
-        if known := [name for name in fits if np.isfinite(fits[name].value)]:
-            best = max(known, key=lambda name: fits[name].value)
-            sentences.append(
-                f"{lead}, the highest is **{best.lower()}**, at {fits[best].value:z.2f}."
-            )
-            if best != PAPERS_MODEL.name:
-                gain = standings[best].against(standings[PAPERS_MODEL.name])
-                sentences.append(f"Against the paper's model: {verdict(gain, 'better', 'worse')}.")
-    return " ".join(sentences) or "There are no responses to explain."
+def on_drifting(standings: Mapping[str, Standing]) -> Answer:
+    lead = standings[PAPERS_MODEL.name].scores - standings[DRIFT.name].scores
+    if np.isnan(lead).all():
+        return CANNOT_TELL, "That needs several people's recall."
+    return (
+        verdict(clear_sign(lead), "Jumping fits recall better.", "Drifting fits recall better."),
+        f"Contexts that jump lead one that drifts by {t_mean(lead):+.3f} in cosine.",
+    )
+
+
+def on_recall(standings: Mapping[str, Standing], fits: Sequence[Fit]) -> Answer:
+    paper, field, both = (standings[name] for name in (PAPERS_MODEL.name, FIELD, FIELD_AND_PULL))
+    if np.isnan(both.scores).all():
+        return NO_RESPONSES
+    # What the field scores, against what the pull adds to it.
+    lead = clear_sign(field.scores - (both.scores - field.scores))
+    source = "Most of the gain is bias, not context. " * bool(
+        lead > 0 and both.against(paper).value > 0
+    )
+    bias = "Each person's own steady bias, more than contexts."
+    return verdict(lead, bias, "Contexts, more than any steady bias."), (
+        "A bias field and a pull, **fitted to each person** and tested on blocks that were held "
+        f"out, score {_scored(both)}. The field alone scores {_scored(field)}, and the paper's "
+        f"model {_scored(paper)}. {source}The mean pull is "
+        f"{t_mean([fit.pull.value for fit in fits]):.2f} of the paper's shift. The paper's model "
+        f"leads chance by {paper.against(standings[CHANCE.name]):+.2f}."
+    )
+
+
+def _scored(standing: Standing) -> str:
+    cosine, explained = (t_mean(each).value for each in standing)
+    return f"a cosine of {cosine:z.2f} ({explained:z.0%} of variance)".replace("-", "−")
 
 
 def on_recovery(recovery: Recovery) -> str:
     return (
-        f"Each account was made true in {EXPERIMENTS} simulated experiments of {GROUP_SIZE} "
-        "subjects, "
-        f"with a fit about as weak as people's ({recovery.true_fit:.2f}). It scored highest in "
-        f"**{np.diag(recovery.wins).mean():.0%}** of them, and was clearly ahead of both others in "
-        f"**{recovery.clear_wins.mean():.0%}**. Simulated subjects are all alike, so people will "
-        "be "
-        "harder still to tell apart."
+        f"In {EXPERIMENTS * len(TRUTHS)} simulated experiments of {GROUP_SIZE} subjects, with a "
+        "fit as weak as people's, the true account scored highest in "
+        f"{np.diag(recovery.wins).mean():.0%}, and was clearly ahead of both others in "
+        f"{recovery.clear_wins.mean():.0%}. Another seed moves each by up to 15 points. Simulated "
+        "subjects are all alike, so people will be harder still to tell apart."
     )

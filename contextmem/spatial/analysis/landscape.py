@@ -46,13 +46,22 @@ def winners(landscape: Landscape, measure: str) -> np.ndarray:
 def landscape_sweep(group: list[Subject], settings: Settings) -> pd.DataFrame:
     """The sweep behind every measure. The settings' own alpha and rho play no part."""
     grid = GRID_ALPHAS, GRID_RHOS, settings.sigma_x
-    return sweep(group, *grid, settings.n_particles, REPETITIONS, settings.seed, settings.method)
+    return sweep(
+        group,
+        *grid,
+        settings.n_particles,
+        REPETITIONS,
+        settings.seed,
+        settings.method,
+        evidence=settings.gives_accurate_evidence,
+    )
 
 
 def settings_for(measure: str, settings: Settings) -> Settings:
-    """Only what a landscape depends on. Chen-Liu's evidence is too noisy to map."""
-    method = "fearnhead" if measure == "log_evidence" else settings.method
-    return settings._replace(alpha=0, rho=0, method=method, n_runs=1)
+    """Only what a landscape depends on."""
+    if measure == "log_evidence" and not settings.gives_accurate_evidence:
+        settings = settings._replace(method="fearnhead", n_particles=max(settings.n_particles, 100))
+    return settings._replace(alpha=0, rho=0, n_runs=1)
 
 
 def landscape(table: pd.DataFrame, measure: str) -> Landscape:

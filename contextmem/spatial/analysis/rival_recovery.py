@@ -11,8 +11,9 @@ from contextmem.core.parallel import run_all
 from contextmem.core.seeds import Seed, generator, spawn
 from contextmem.core.statistics import t_mean
 from contextmem.spatial.analysis.rival import Rival
-from contextmem.spatial.analysis.rival_scoring import held_out, recall_scores
+from contextmem.spatial.analysis.rival_scoring import held_out
 from contextmem.spatial.analysis.rivals import CHANGE_POINT, DRIFT, PAPERS_MODEL
+from contextmem.spatial.analysis.scores import mean_cosine
 from contextmem.spatial.data.design import full_session
 from contextmem.spatial.data.simulation import with_response_noise
 from contextmem.spatial.data.subject import dots_only
@@ -61,6 +62,10 @@ def _experiment(truth: Rival, setting: str, seed: Seed) -> Floats:
             (replace(subject, recalled=with_response_noise(subject.studied + shift, rng)), fit_seed)
         )
     tables = [
-        [list(recall_scores(rival, *member).values()) for member in group] for rival, _ in TRUTHS
+        [
+            [mean_cosine(subject, each) for each in rival.recall(subject, fit_seed).values()]
+            for subject, fit_seed in group
+        ]
+        for rival, _ in TRUTHS
     ]
     return np.array([held_out(np.array(table))[0] for table in tables])

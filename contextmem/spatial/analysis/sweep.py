@@ -39,12 +39,14 @@ def sweep(
     seed: int = 0,
     method: str = PAPER.method,
     executor: Executor | None = None,
+    evidence: bool = True,
 ) -> pd.DataFrame:
     """One row per subject, alpha, rho, sigma_x and repetition; by default the paper's grid.
 
     The measures are `cosine` (fit to recall), `contexts` (how many were found), `agreement` (with
     the true blocks) and `log_evidence`; one that a subject's data cannot give is NaN. A row depends
     only on its own settings, `seed` and its repetition, never on the grid or the workers.
+    `evidence=False` leaves out `log_evidence`, which may need a run of its own for each setting.
     """
     named = by_name(subjects)
     alphas = _listed("alpha", alpha)
@@ -58,12 +60,18 @@ def sweep(
 
     seeds = spawn(seed, repetitions)
     jobs = [
-        partial(_measure, subject, (alpha, rho, n_particles), method, sigmas, seeds)
+        partial(_measure, subject, (alpha, rho, n_particles), method, sigmas, seeds, evidence)
         for subject, alpha, rho in product(named.values(), alphas, rhos)
     ]
     measures = np.concatenate(run_all(jobs, executor, is_large(longest, n_particles)))
     rows = pd.MultiIndex.from_product([list(named), alphas, rhos, sigmas, range(repetitions)])
-    return pd.DataFrame(measures, rows.set_names(COLUMNS[:5]), COLUMNS[5:]).reset_index()
+    table = pd.DataFrame(measures, rows.set_names(COLUMNS[:5]), COLUMNS[5:]).reset_index()
+    return table if evidence else table.drop(columns="log_evidence")
+
+
+def repetitions_for(group: Sequence[Subject], most: int, trials: int) -> int:
+    """Enough to filter about `trials` dots: the luck of a run averages out over a large group."""
+    return int(np.clip(trials // sum(len(subject.studied) for subject in group), 2, most))
 
 
 def _measure(
@@ -72,11 +80,15 @@ def _measure(
     method: str,
     sigmas: Sequence[float],
     seeds: Sequence[np.random.SeedSequence],
+    evidence: bool,
 ) -> np.ndarray:
+    log_evidence = np.nan
     measures = np.empty((len(sigmas), len(seeds), 4))
     for repetition, seed in enumerate(seeds):
         run = run_filter(subject.studied, *settings, seed, method)
-        clustering = run.n_contexts(), agreement(run.labels(), subject.blocks), run.log_evidence
+        if evidence and (repetition == 0 or run.settings.gives_accurate_evidence):
+            log_evidence = run.log_evidence
+        clustering = run.n_contexts(), agreement(run.labels(), subject.blocks), log_evidence
         for row, sigma_x in enumerate(sigmas):  # One run serves every memory noise.
             measures[row, repetition] = mean_cosine(subject, run.recall(sigma_x)), *clustering
         del run  # Or two large runs would be in memory at once.

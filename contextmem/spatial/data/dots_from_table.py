@@ -46,7 +46,7 @@ def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     notes += table.left_out(
         rows.index[is_prediction & ~has_response], "with a horizon but no answer"
     )
-    notes += table.left_out(summaries, "that sum up the others")
+    notes += table.left_out(summaries, "of totals or means")
     rows = rows[np.where(is_prediction, has_response, has_dot)]
     if rows.empty:
         wanted = f"{columns[axes[0]]!r} and {columns[axes[1]]!r}"

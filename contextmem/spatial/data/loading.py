@@ -67,7 +67,7 @@ def read_files(
             origin: Origin = "simulated" if name.startswith(SIMULATED_PREFIX) else "own"
             subject = _subject(table, name, part, "real" if is_published else origin)
             if twin := twin_of(subject, earlier, table, notes):
-                subject = subjects[twin]
+                subject = _with_blocks_of(subject, subjects[twin], table, notes)
             elif (free := free_name(name, subjects, table, notes)) != name:
                 subject = replace(subject, name=free)
                 repeated.add(name)
@@ -131,6 +131,16 @@ def _subject(table: Table, name: str, part: _Part, origin: Origin) -> Subject:
     blocks = pd.factorize(np.where(part.block[dots] < 0, np.nan, part.block[dots]))[0] + 1
     none = Predictions(trials[:0], trials[:0], part.response[:0])
     return Subject(name, part.studied[dots], part.response[dots], blocks, trials, none, origin)
+
+
+def _with_blocks_of(copy: Subject, subject: Subject, table: Table, notes: list[str]) -> Subject:
+    """A second copy of someone's data may be the fuller one."""
+    if copy.blocks.any() and not subject.blocks.any():
+        notes.append(f"{table.source}: its blocks are added to {subject.name}.")
+        return replace(subject, blocks=copy.blocks)
+    if copy.blocks.any() and (copy.blocks != subject.blocks).any():
+        notes.append(f"{table.source} gives {subject.name} other blocks; the first are kept.")
+    return subject
 
 
 def _with_predictions(table: Table, subject: Subject, part: _Part, notes: list[str]) -> Subject:

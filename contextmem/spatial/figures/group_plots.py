@@ -34,8 +34,9 @@ def fit_across_settings(replication: Replication) -> Figure:
         figure.add(
             band(alphas, low, high, colour), line(alphas, mean, colour, f"Stickiness ρ {rho:g}")
         )
-    levels = replication.baselines.mean().dropna()
-    for dash, (name, level) in zip(("solid", "dash", "dot"), levels.items(), strict=False):
+    levels = replication.baselines.assign(chance=replication.chance).mean().dropna()
+    dashes = "solid", "dash", "dot", "longdashdot"
+    for dash, (name, level) in zip(dashes, levels.items(), strict=False):
         figure.add(
             line(alphas, [level] * len(alphas), NEUTRAL, name.capitalize(), dash=dash, width=1.5)
         )

@@ -43,7 +43,8 @@ def plates(subject: Subject, replication: Replication, seed: int) -> list[Plate]
         ),
         Plate(
             "4. Fit across settings",
-            "Ribbons are 95% bootstrap intervals over runs; grey lines are baselines.",
+            "Ribbons are 95% bootstrap intervals over runs; grey lines are baselines, and chance, "
+            "which is the model's score on the dots in a shuffled order.",
             group_plots.fit_across_settings(replication) if has_fits else None,
         ),
         Plate(

@@ -1,7 +1,7 @@
 """Running a filter over a sequence of dots, and asking what it believed."""
 
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,7 @@ from contextmem.spatial.model.transitions import Grill
 from contextmem.tables.limits import MAX_TRIALS
 
 FILTERS = {"chen-liu": chen_liu, "fearnhead": fearnhead}
+EVIDENCE_PARTICLES = 400
 FIRST_PIECE = 20_000  # Trials x particles. Later pieces are sized by the clock.
 
 
@@ -33,13 +34,26 @@ class Run:
     """
 
     dots: Floats = field(repr=False)
-    grill: Grill
+    settings: Settings
+    seed: Seed = field(repr=False)
     histories: list[History] = field(repr=False)
 
     @property
+    def grill(self) -> Grill:
+        return Grill(self.settings.alpha, self.settings.rho)
+
+    @cached_property
     def log_evidence(self) -> float:
-        """log p(all dots | alpha, rho): the log of the mean of the runs' estimates of p."""
-        logs = [history.log_evidence[-1] for history in self.histories]
+        """log p(all dots | alpha, rho).
+
+        Chen-Liu's estimate is tens of nats too low at small alpha, so unless these runs are
+        accurate, a run of Fearnhead's filter is made when this is first asked for.
+        """
+        histories = self.histories
+        if not self.settings.gives_accurate_evidence:
+            sharper = self.settings._replace(n_particles=EVIDENCE_PARTICLES, method="fearnhead")
+            histories = [filter_once(self.dots, sharper, self.seed)]
+        logs = [history.log_evidence[-1] for history in histories]
         return float(np.logaddexp.reduce(logs) - np.log(len(logs)))
 
     def similarity(self, trial: int | None = None) -> Floats:
@@ -137,7 +151,7 @@ def run_filter(
     jobs = [partial(filter_once, points, settings, each) for each in seeds_of_runs(seed, n_runs)]
     large = is_large(len(points), n_particles)
     histories = run_all(jobs, large=large) if n_runs > 1 else [jobs[0]()]
-    return Run(points, Grill(settings.alpha, settings.rho), histories)
+    return Run(points, settings, seed, histories)
 
 
 def filter_once(dots: Floats, settings: Settings, seed: Seed) -> History:

@@ -29,6 +29,10 @@ class Settings(NamedTuple):
         """The arguments of `run_filter` after the dots. Memory noise is not among them."""
         return self.alpha, self.rho, self.n_particles, self.seed, self.method, self.n_runs
 
+    @property
+    def gives_accurate_evidence(self) -> bool:
+        return self.method == "fearnhead" and self.n_particles >= 100
+
     def checked(self, n_trials: int) -> "Settings":
         if not isinstance(self.method, str) or self.method not in METHODS:
             raise InputError(f"method must be 'chen-liu' or 'fearnhead', not {self.method!r}")

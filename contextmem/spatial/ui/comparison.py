@@ -60,7 +60,7 @@ def show_landscape(top_row: DeltaGenerator) -> None:
         charts.chart(figure, "landscape", on_click=_load_cell)
         method = " Evidence always uses Fearnhead's filter." * (measure == "log_evidence")
         note(
-            f"Each cell is the mean of {landscape.REPETITIONS} runs of {settings.n_particles:,} "
+            f"Each cell is the mean of {landscape.REPETITIONS} runs of {swept.n_particles:,} "
             f"particles. Point at one for its value, and click to load its setting.{method}"
         )
     if scope == "all":

@@ -1,6 +1,6 @@
 """The controls of the spatial model, the same on every page."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -84,9 +84,11 @@ class DotControls(NamedTuple):
         pairs: Iterable[tuple[Any, Any]] = zip(self, defaults, strict=True)
         return DotControls(*(replace(c, key=c.key + suffix, default=value) for c, value in pairs))
 
-    def show(self, average: bool = True) -> None:
+    def show(self, average: bool = True, under_rho: Callable[[], None] = lambda: None) -> None:
         for slider in self._sliders().values():
             slider.show()
+            if slider is self.rho:
+                under_rho()
         with st.expander("Filter, seed and runs"):
             self.method.show_as_buttons(width="stretch")
             self.seed.show()

@@ -34,7 +34,7 @@ DESIGN = {
     "session": "Session",
     "horizon": "Prediction horizon",
 }
-SYSTEMS = {None: "x and y", "degrees": "Polar, degrees", "radians": "Polar, radians"}
+SYSTEMS = {"": "x and y", "degrees": "Polar, degrees", "radians": "Polar, radians"}
 
 
 def _has_trials(table: Table) -> bool:
@@ -62,7 +62,7 @@ def _form(
     angles = st.radio(
         "Coordinates",
         systems,
-        systems.index(start["angles"]),
+        systems.index(start["angles"] or ""),
         SYSTEMS.__getitem__,
         f"system_{key}",
         horizontal=True,
@@ -73,17 +73,15 @@ def _form(
     )
     answers = {
         "columns": choose_columns(dict(positions) | DESIGN, columns, start["columns"], key),
-        "angles": angles,
+        "angles": angles or None,
     }
 
     circle = (*start["centre"], start["radius"]) if "radius" in start else (0, 0, 1)
     doubt = attempt(answers)
+    is_a_guess = False
     if "radius" not in start and isinstance(doubt, NeedsCircle):
         circle = doubt.proposal
-        st.warning(
-            "These dots do not fill a circle of radius 1. The circle below is only a guess "
-            "from their range: enter the real one."
-        )
+        is_a_guess = True
     key = f"{key}_{circle}"
     cells = st.columns(4, vertical_alignment="bottom")
     centre = [
@@ -93,7 +91,13 @@ def _form(
         for cell, axis, value in zip(cells, "xy", circle, strict=False)
     ]
     radius = cells[2].number_input(
-        "Radius", 1e-9, 1e9, float(circle[2]), format="%g", key=f"r{key}"
+        "Radius",
+        1e-9,
+        1e9,
+        None if is_a_guess else float(circle[2]),
+        format="%g",
+        key=f"r{key}",
+        placeholder=f"{circle[2]:g} or more",
     )
     y_down = cells[3].toggle(
         "y points down", start.get("y_down", False), f"down{key}", help="As with screen pixels."
@@ -104,6 +108,11 @@ def _form(
 def _read(file: File, answers: Answers | None, group: Mapping[str, Subject]) -> Loaded[Subject]:
     if answers and not all(list(answers["columns"].values())[:2]):
         raise Question("Choose the columns for the studied position")
+    if answers and answers.get("radius", 1) is None:
+        raise Question(
+            "These dots do not fill a circle of radius 1. Enter the real radius, and check the "
+            "centre, which is a guess from their range"
+        )
     return read_files([file], Layout(**answers or {}), group)
 
 

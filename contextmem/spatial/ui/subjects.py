@@ -101,7 +101,7 @@ def group_of(subject: Subject) -> list[Subject]:
 def introduce_group(group: Sequence[Subject]) -> None:
     """Every analysis of a group starts by saying who is in it."""
     names = [subject.name for subject in group]
-    note(f"This is {describe(group)}: {some_of(names, 12)}. {what_is_missing(group)}")
+    note(f"Computed from {describe(group)}: {some_of(names, 12)}. {what_is_missing(group)}")
     if len(names) > 12:
         st.expander("Everyone in the group").text(", ".join(names))
     note(" ".join(oddities(dict(zip(names, group, strict=True)))))

@@ -47,6 +47,7 @@ export class Slider {
       class: "cm-mark",
       onclick: () => this.choose(this.about.mark[0]),
     });
+    this.band = element("span", { class: "cm-band" });
     this.problem = element("p", { role: "alert" });
     const explanation = element("p");
     const explain = () => setText(explanation, explanation.textContent ? "" : help);
@@ -59,13 +60,18 @@ export class Slider {
       this.typed,
       explanation,
       this.problem,
-      element("div", { class: "cm-rail" }, this.range, this.mark),
+      element("div", { class: "cm-rail" }, this.band, this.range, this.mark),
     );
   }
 
   describe(about) {
     this.about = about;
     this.range.max = about.stops.length - 1;
+    this.band.hidden = !about.band;
+    for (const [place, end] of (about.band ?? []).entries()) {
+      const name = ["--cm-from", "--cm-to"][place];
+      this.band.style.setProperty(name, this.nearest(end) / this.range.max);
+    }
     this.mark.hidden = !about.mark;
     if (!about.mark) return;
     setText(this.mark, about.mark[1]);
