@@ -15,7 +15,7 @@ PAGES = {
         "data": "Data",
     },
 }
-LIVE_DRAWINGS = {"dots": "contextmem.spatial.figures.live"}
+LIVE_DRAWINGS = {"dots": "contextmem.spatial.figures.live", "motor": "contextmem.coin.figures.live"}
 
 
 def main() -> None:

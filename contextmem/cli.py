@@ -14,7 +14,7 @@ from contextmem.core.errors import APOLOGY, InputError
 HOMES = {
     "serve": "launcher",
     **dict.fromkeys(("fetch", "run", "fit", "sweep", "reproduce"), "spatial.commands"),
-    "coin": "coin.commands",
+    **dict.fromkeys(("coin", "coin-fit"), "coin.commands"),
 }
 
 
@@ -23,11 +23,15 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def _columns(text: str) -> dict[str, str | None]:
+def _columns(text: str) -> dict[str, str | list[str] | None]:
+    """A role that is named several times gets a list."""
     pairs = [pair.partition("=") for pair in text.split(",")]
     if not all(equals for _, equals, _ in pairs):
         raise argparse.ArgumentTypeError("write it as ROLE=COLUMN,ROLE=COLUMN")
-    return {role.strip(): column.strip() or None for role, _, column in pairs}
+    named: dict[str, list[str]] = {}
+    for role, _, column in pairs:
+        named.setdefault(role.strip(), []).append(column.strip())
+    return {role: names if names[1:] else names[0] or None for role, names in named.items()}
 
 
 def _numbers(text: str) -> list[float]:
@@ -45,6 +49,18 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--radius", type=float, help="of the circle, in the file's units")
     add("--y-down", action="store_true", help="y grows downward, as on a screen")
     add("--angles", choices=["degrees", "radians"], help="for the polar roles r and theta")
+
+
+def _add_reach_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="FILE")
+    add("--subject", action="append", help="only this one; may be repeated")
+    add("--mean", action="store_true", help="fit the group's mean, and not each person")
+    add("--infer-bias", action="store_true", help="as for visuomotor rotations")
+    add("--columns", type=_columns, metavar="ROLE=COLUMN,...", help="such as perturbation=rot")
+    add("--scale", type=float, help="the measure's value at full adaptation")
+    about = "whether the measure's sign is opposite to the perturbation's"
+    add("--opposite", action=argparse.BooleanOptionalAction, help=about)
 
 
 def _add_model_options(parser: argparse.ArgumentParser, **kind: Any) -> None:
@@ -75,6 +91,9 @@ def _parser() -> argparse.ArgumentParser:
     reproduce = command("reproduce", "check the paper's claims")
     coin = command("coin", "write a motor-learning paradigm's results as CSV")
 
+    coin_fit = command("coin-fit", "fit COIN and the two-rate model to reaches, and write CSV")
+    _add_reach_options(coin_fit)
+
     for reader in (run, fit, sweep, reproduce):
         reader.add_argument("paths", nargs="+" if reader is run else "*", metavar="FILE")
         reader.add_argument("--subject", action="append", help="only this one; may be repeated")
@@ -96,9 +115,9 @@ def _parser() -> argparse.ArgumentParser:
         writer.add_argument(
             "--particles", "--n-particles", type=int, dest="n_particles", metavar="N"
         )
-    for writer in (run, fit, sweep, coin):
+    for writer in (run, fit, sweep, coin, coin_fit):
         writer.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
-    for seeded in (run, fit, sweep, reproduce, coin):
+    for seeded in (run, fit, sweep, reproduce, coin, coin_fit):
         seeded.add_argument("--seed", type=int, help="default: 0")
     return parser
 
@@ -107,7 +126,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     options = vars(_parser().parse_args(arguments))
     command = options["command"] or "serve"
     try:
-        getattr(import_module(f"contextmem.{HOMES[command]}"), command)(options)
+        getattr(import_module(f"contextmem.{HOMES[command]}"), command.replace("-", "_"))(options)
     except InputError as error:
         sys.exit(f"contextmem: {' '.join(str(error).split())}")
     except KeyboardInterrupt:

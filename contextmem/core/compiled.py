@@ -14,12 +14,13 @@ from numba.core.event import Event, Listener, register
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# Letting the compiler reorder and fuse arithmetic lets it vectorise. NaN is still honoured.
+ROUNDING = {"reassoc", "contract", "arcp"}
 
 
 def step(function: Function) -> Function:
     # Steps allocate nothing, so they can skip reference counting, which would dominate their time.
-    # Letting sums be reordered lets the compiler vectorise them.
-    options = {"_nrt": False, "forceinline": True, "error_model": "numpy", "fastmath": {"reassoc"}}
+    options = {"_nrt": False, "forceinline": True, "error_model": "numpy", "fastmath": ROUNDING}
     return register_jitable(**options)(function)
 
 

@@ -2,31 +2,27 @@
 
 import json
 import os
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
 from contextmem.core import output
-from contextmem.core.errors import InputError
-from contextmem.core.wording import some_of
 from contextmem.spatial.data import published
 from contextmem.spatial.data.defaults import DATA_VARIABLE, LAYOUT_VARIABLE, default_source
 from contextmem.spatial.data.layouts import Layout
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject, what_is_missing
 from contextmem.spatial.model.settings import Settings
-from contextmem.tables.files import data_files, files_at, would_be_read
+from contextmem.tables.command_line import Options, check_destination, chosen, given
+from contextmem.tables.files import files_at
 from contextmem.tables.writing import as_csv
 
-Options = dict[str, Any]
 LAYOUT = ("columns", "centre", "radius", "y_down", "angles")
 
 
 def hand_data_to_app(options: Options) -> None:
     _subjects(options)  # Bad data is one line here, not a surprise in the browser.
     os.environ[DATA_VARIABLE] = options.get("data") or os.environ[DATA_VARIABLE]
-    os.environ[LAYOUT_VARIABLE] = json.dumps(_given(options, *LAYOUT))
+    os.environ[LAYOUT_VARIABLE] = json.dumps(given(options, *LAYOUT))
 
 
 def fetch(_options: Options) -> None:
@@ -39,7 +35,7 @@ def run(options: Options) -> None:
 
     from contextmem.spatial.analysis.results_table import trial_results
 
-    settings = Settings(**_given(options, *Settings._fields))
+    settings = Settings(**given(options, *Settings._fields))
     table = pd.concat(trial_results(subject, settings) for subject in subjects)
     output.write(options.get("output"), as_csv(table))
 
@@ -50,7 +46,7 @@ def fit(options: Options) -> None:
     from contextmem.spatial.analysis.fitting import fit
 
     with output.showing_progress():
-        table = fit(subjects, **_given(options, "seed"))
+        table = fit(subjects, **given(options, "seed"))
     output.tell(what_is_missing(subjects))
     output.write(options.get("output"), as_csv(table))
 
@@ -61,12 +57,12 @@ def sweep(options: Options) -> None:
 
     from contextmem.spatial.analysis.sweep import sweep
 
-    lists = _given(options, "alpha", "rho", "sigma_x")
+    lists = given(options, "alpha", "rho", "sigma_x")
     grid: Options = {
         name: [value for part in parts for value in part] for name, parts in lists.items()
     }
     with output.showing_progress():
-        runs = _given(options, "n_particles", "repetitions", "seed", "method", "evidence")
+        runs = given(options, "n_particles", "repetitions", "seed", "method", "evidence")
         table = sweep(subjects, **grid, **runs)
     output.tell(what_is_missing(subjects))
     output.write(options.get("output"), as_csv(table))
@@ -101,29 +97,14 @@ def reproduce(options: Options) -> None:
         output.write(options["html"], report(group, shown, replication, seed))
 
 
-def _given(options: Options, *names: str) -> Options:
-    return {name: options[name] for name in names if name in options}
-
-
 def _sources(options: Options) -> list[str]:
-    return [*options.get("paths", []), *_given(options, "data").values()] or default_source()
+    return [*options.get("paths", []), *given(options, "data").values()] or default_source()
 
 
 def _subjects(options: Options) -> list[Subject]:
-    loaded = read_files(files_at(_sources(options)), Layout(**_given(options, *LAYOUT)))
-    subjects = loaded.members
-    for name in options.get("subject", []):
-        if name not in subjects:
-            raise InputError(f"there is no subject {name!r}; there are {some_of(subjects, 10)}")
-    for note in loaded.notes:
-        output.tell(note)
-    return [subjects[name] for name in dict.fromkeys(options.get("subject", subjects))]
+    loaded = read_files(files_at(_sources(options)), Layout(**given(options, *LAYOUT)))
+    return chosen(loaded, options.get("subject"))
 
 
 def _check_destination(name: str | None, options: Options) -> None:
-    output.check_destination(name, data_files(_sources(options)))
-    if name and would_be_read(Path(name), _sources(options)):
-        raise InputError(
-            f"{name} is in the folder being read, where it would come back as more subjects: "
-            "write it somewhere else"
-        )
+    check_destination(name, _sources(options))

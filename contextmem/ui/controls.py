@@ -30,6 +30,9 @@ class Control(Generic[Value]):
     def set(self, value: Value) -> None:
         link.settings()[self.key] = value
 
+    def reset(self) -> None:
+        self.set(self.default)
+
     def take(self, sent: object) -> None:
         """Set a value that the browser sent, if it is one that a link could have held."""
         with suppress(InputError):

@@ -14,7 +14,7 @@ from typing import Any
 
 from contextmem.ui.assets import import_map, read_asset
 from contextmem.ui.components import mount, mount_with_courier
-from contextmem.ui.controls import Control, number_between
+from contextmem.ui.controls import Choice, Control, number_between
 from contextmem.ui.downloads import download
 
 END = "end"
@@ -27,6 +27,11 @@ class Playhead(Control[str]):
 
     def parse(self, text: str) -> str:
         return text if text == END else str(number_between(text, -(10**15), 10**15, whole=True))
+
+
+def view_choice(key: str, *options: str) -> Choice:
+    """The player has the buttons for these, and their words."""
+    return Choice(key, key, options[0], None, {option: option for option in options})
 
 
 def playhead(key: str) -> Playhead:
@@ -45,11 +50,11 @@ def show_player(drawing: str, key: str, show: bytes, view: View, **callbacks: An
     )
 
 
-def offer_animation(drawing: str, show: bytes, view: View, title: str) -> None:
+def offer_animation(
+    drawing: str, show: bytes, view: View, title: str, name: str = "contextmem"
+) -> None:
     values = _values(view)
-    download(
-        "Animation (HTML)", "contextmem.html", lambda: offline_page(drawing, show, values, title)
-    )
+    download("Animation (HTML)", f"{name}.html", lambda: offline_page(drawing, show, values, title))
 
 
 def offline_page(drawing: str, show: bytes, view: Mapping[str, str], title: str) -> str:

@@ -18,9 +18,11 @@ class Slider(Control[float]):
     stops: tuple[float, ...]
     mark: tuple[float, str] | None = field(default=None, kw_only=True)  # A value, and its name.
     band: tuple[float, float] | None = field(default=None, kw_only=True)  # An interval to shade.
+    limits: tuple[float, float] | None = field(default=None, kw_only=True)  # Wider, for a link.
 
     def parse(self, text: str) -> float:
-        return number_between(text, self.stops[0], self.stops[-1], isinstance(self.default, int))
+        low, high = self.limits or (self.stops[0], self.stops[-1])
+        return number_between(text, low, high, isinstance(self.default, int))
 
     def show(self, follow: bool = False) -> float:
         """With `follow`, the page reruns during a drag as fast as it can."""

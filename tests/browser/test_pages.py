@@ -13,9 +13,7 @@ def navigate(page, name):
     settle(page)
 
 
-@pytest.mark.parametrize(
-    ("path", "figures"), [("paper", 6), ("questions", 7), ("motor", 2), ("compare", 1)]
-)
+@pytest.mark.parametrize(("path", "figures"), [("paper", 6), ("questions", 7), ("compare", 1)])
 def test_a_cold_deep_link_draws_every_figure(visit, path, figures):
     page = visit(path)
     expect(page.locator(".stPlotlyChart .cartesianlayer")).to_have_count(figures, timeout=60_000)

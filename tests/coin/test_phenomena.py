@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import linalg
 
+from contextmem import coin
 from contextmem.coin.analysis import outcomes
+from contextmem.coin.analysis.effects import effect_of, effect_table
 from contextmem.coin.data.paradigms import PARADIGMS
 from contextmem.coin.data.schedules import (
     CHANNEL,
@@ -14,7 +17,10 @@ from contextmem.coin.data.schedules import (
     phases_as_text,
     phases_from_text,
 )
+from contextmem.coin.figures import scenes
+from contextmem.coin.figures.tickets import Asked, Experiment
 from contextmem.coin.model.two_rate import two_rate
+from contextmem.coin.ui.motor_controls import ParameterControls
 
 
 def run(name, n_runs=20):
@@ -47,7 +53,7 @@ def test_evoked_recovery():
     assert mean(evoked, 195, 215) > mean(spontaneous, 195, 215) + 0.2
 
 
-def test_savings_needs_contexts():
+def test_after_a_full_washout_savings_needs_contexts():
     (outcome,) = run("savings", 8)
     assert [mean(outcome, 62, 71), mean(outcome, 362, 371)] == pytest.approx(
         [0.325, 0.724], abs=0.03
@@ -119,10 +125,66 @@ def test_the_two_rate_model_settles_where_its_equations_say():
             st.sampled_from([0, -1, 0.25, CHANNEL]),
             st.none() | st.text("x,%W é", min_size=1),
             st.booleans(),
+            st.booleans(),
         ),
         min_size=1,
         max_size=5,
     )
 )
 def test_phases_survive_a_link(phases):
-    np.testing.assert_equal(phases_from_text(phases_as_text(phases)).phases, tuple(phases))
+    np.testing.assert_equal(
+        phases_from_text(phases_as_text(phases)).phases, from_phases(*phases).phases
+    )
+
+
+def test_a_rest_is_a_stretch_of_unseen_channel_trials():
+    rested, straight = run("delay", 4)
+    assert np.isnan(rested.motor_output[:, 190:250]).all()
+    assert np.array_equal(rested.motor_output[:, 250:340], straight.motor_output[:, 250:])
+    assert mean(rested, 251) > 0.1 > -0.3 > mean(straight, 191)
+
+
+def test_acting_on_the_likeliest_context_jumps_where_the_blend_glides():
+    result = coin.simulate(np.repeat([0, 1], 50), n_runs=1)
+    best = result.predicted_probabilities[0].argmax(axis=1)
+    assert result.decisive[0] == pytest.approx(result.states[0, np.arange(100), best])
+    assert np.diff(result.decisive[0]).max() > 2 * np.diff(result.motor_output[0]).max()
+
+
+def test_a_memorys_spread_is_the_kalman_filters():
+    result = coin.simulate(np.zeros(200), parameters=coin.Parameters(gamma=1e-6), n_runs=1)
+    settled = linalg.solve_discrete_are(0.9425, 1, 0.0089**2, 0.03**2 + 0.0182**2)
+    assert result.state_sds[0, -1, 0] == pytest.approx(np.sqrt(settled.item()), rel=0.1)
+
+
+def test_savings_is_still_compared_after_the_washout_is_shortened():
+    phases = list(PARADIGMS["savings"].conditions["Savings"].phases)
+    phases[4] = Phase(20, 0)
+    found = outcomes.run_paradigm({"": from_phases(*phases)}, coin.Parameters(), 2)
+    second, first = effect_of("savings", found, "").series
+    assert second.coin == pytest.approx(found[""].motor_output[:, 270:330].mean(axis=0))
+    assert second.coin[:10].mean() > first.coin[:10].mean() + 0.2
+
+
+@pytest.mark.parametrize("name", PARADIGMS)
+@pytest.mark.parametrize("edit", ["", "1x0", "3xR", "5x30,2xR,4xC"])
+def test_the_exported_effect_is_the_one_on_screen_for_any_schedule(name, edit):
+    experiment = Experiment(name, edits=(edit,))
+    asked = Asked(PARADIGMS[name].parameters, 2, 0, n_particles=5)
+    drawn = scenes.model_part(experiment, asked, asked)
+    found = scenes.simulation(experiment, asked)()
+    table = effect_table(scenes.effect_in(experiment, found))
+    on_screen = np.concatenate([series["coin"] for series in drawn["effect"]["series"]])
+    np.testing.assert_array_equal(table["coin"], on_screen)
+    trials = outcomes.results_table(found)[: len(drawn["output"])]
+    np.testing.assert_array_equal(trials["motor_output_sd"], drawn["outputSd"])
+    for number, memory in enumerate(drawn["memories"], 1):
+        np.testing.assert_array_equal(trials[f"predicted_{number}"], memory["expected"])
+
+
+@pytest.mark.filterwarnings("ignore:.*cap on contexts")
+def test_the_sliders_ends_keep_the_output_within_sight():
+    sliders = ParameterControls(coin.Parameters(), "").sliders
+    ends = {name: sliders[name].stops[-1] for name in ("sigma_a", "sigma_d", "mu_a", "gamma")}
+    schedule = PARADIGMS["spontaneous-recovery"].conditions["Spontaneous"].perturbations
+    assert np.abs(coin.simulate(schedule, None, coin.Parameters(**ends)).motor_output).max() < 1.5

@@ -74,5 +74,5 @@ def test_each_question_hides_its_answer_until_asked(step):
 def test_an_edited_schedule_and_the_cap_come_from_the_link():
     link = {"spontaneous-recovery_phases_1": "9x0,9x1xa,9x-1,9xC", "coin_max_contexts": "2"}
     page = open_page("motor", **link)
-    assert list(page.session_state["editor_start"]["length"]) == [9] * 4
-    assert "reached the cap" in texts(page.warning)
+    assert list(page.session_state["start_spontaneous-recovery_phases_1"]["length"]) == [9] * 4
+    assert "used up their contexts" in texts(page.warning)

@@ -11,25 +11,32 @@ from contextmem.coin.data.paradigms import EXPOSURES
 from contextmem.coin.data.schedules import Schedule
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.simulation import simulate_quietly
-from contextmem.coin.model.two_rate import two_rate
+from contextmem.coin.model.two_rate import CLASSIC, Rates, two_rate
 from contextmem.core.arrays import Floats
 from contextmem.core.parallel import in_stages
 
-COMPONENTS = ("explicit", "implicit", "proper", "apparent")
+COMPONENTS = ("explicit", "implicit", "proper", "apparent", "decisive")
 
 
 class Outcome(NamedTuple):
-    """One schedule's results. All but the motor output are means over runs."""
+    """One schedule's results. All but the motor output are means over runs, and NaN in a rest."""
 
     schedule: Schedule
     motor_output: Floats  # (runs, trials)
     two_rate: Floats  # (trials,)
     components: dict[str, Floats]  # (trials,) each
-    predicted: Floats  # (trials, contexts + 1), like the next three
+    predicted: Floats  # (trials, contexts + 1), like the next four. These go on through a rest.
     responsibilities: Floats
     states: Floats
+    state_sds: Floats
     held: Floats
     warning: str
+
+    @property
+    def motor_output_sd(self) -> Floats:
+        """Over runs."""
+        runs = self.motor_output
+        return runs.std(axis=0, ddof=1) if len(runs) > 1 else np.full(runs.shape[1], np.nan)
 
 
 def run_paradigm(
@@ -38,19 +45,23 @@ def run_paradigm(
     n_runs: int = 20,
     n_particles: int = 100,
     seed: int = 0,
+    rates: Rates = CLASSIC,
 ) -> dict[str, Outcome]:
     def run(schedule: Schedule) -> Outcome:
         sizes, cues, stationary, _ = schedule
         result = simulate_quietly(sizes, cues, parameters, n_runs, n_particles, seed, stationary)
         held = result.held.sum(axis=0)
+        holders = np.where(held > 0, held, np.nan)
+        moved = np.where(schedule.rests, np.nan, 1)
         return Outcome(
             schedule,
-            result.motor_output,
-            two_rate(sizes),
-            {name: getattr(result, name).mean(axis=0) for name in COMPONENTS},
+            result.motor_output * moved,
+            two_rate(sizes, rates) * moved,
+            {name: getattr(result, name).mean(axis=0) * moved for name in COMPONENTS},
             result.predicted_probabilities.mean(axis=0),
             result.responsibilities.mean(axis=0),
-            np.nansum(result.states * result.held, axis=0) / np.where(held > 0, held, np.nan),
+            np.nansum(result.states * result.held, axis=0) / holders,
+            np.nansum(result.state_sds * result.held, axis=0) / holders,
             held / n_runs,
             result.warning,
         )
@@ -85,13 +96,6 @@ def exposures_by_kind(schedule: Schedule) -> dict[str, list[np.ndarray]]:
     }
 
 
-def rms_errors(adaptation: pd.DataFrame, outcome: Outcome) -> tuple[float, float]:
-    """COIN's and the two-rate model's, from the people's mean on the trials that were measured."""
-    models = np.array([outcome.motor_output.mean(axis=0), outcome.two_rate])
-    errors = np.sqrt(np.nanmean((models - adaptation.mean(axis=1).to_numpy()) ** 2, axis=1))
-    return float(errors[0]), float(errors[1])
-
-
 def results_table(outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
     """One row per condition and trial."""
     tables = []
@@ -102,13 +106,15 @@ def results_table(outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
             "perturbation": outcome.schedule.perturbations,
             "cue": pd.Series(outcome.schedule.cues or [None] * len(outcome.two_rate), dtype="str"),
             "motor_output": outcome.motor_output.mean(axis=0),
-            "motor_output_sd": pd.DataFrame(outcome.motor_output).std(),
+            "motor_output_sd": outcome.motor_output_sd,
             **outcome.components,
             "two_rate": outcome.two_rate,
+            "rest": outcome.schedule.rests.astype(int),
         }
         for index, context in enumerate([*range(1, outcome.held.shape[1]), "novel"]):
             columns[f"predicted_{context}"] = outcome.predicted[:, index]
             columns[f"responsibility_{context}"] = outcome.responsibilities[:, index]
             columns[f"state_{context}"] = outcome.states[:, index]
+            columns[f"state_sd_{context}"] = outcome.state_sds[:, index]
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables)

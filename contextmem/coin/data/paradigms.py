@@ -88,6 +88,18 @@ PARADIGMS = {
             "Spontaneous": _SPONTANEOUS,
         },
     ),
+    "delay": Paradigm(
+        "A rest before recovery",
+        "Does a delay after the − phase matter? In COIN a rest does what channel trials do, "
+        "unseen: belief drifts back to the commonest context, so recovery is there from the first "
+        "movement.",
+        {
+            "After a rest": from_phases(
+                *_SPONTANEOUS.phases[:-1], Phase(60, CHANNEL, is_rest=True), Phase(150, CHANNEL)
+            ),
+            "With no rest": _SPONTANEOUS,
+        },
+    ),
     "savings": Paradigm(
         "Savings",
         "People learn a force faster the second time, even after it has been washed out. COIN "
@@ -107,8 +119,8 @@ PARADIGMS = {
     "environmental-consistency": Paradigm(
         "Environmental consistency",
         "People learn more from a single trial in a world where forces tend to persist. COIN "
-        "learns how likely a context is to repeat, and expresses a memory only as far as it "
-        "expects that.",
+        "learns how likely a context is to repeat. Where forces usually flip, it expects the "
+        "opposite next, so its learning is negative.",
         {f"P(stay) {stay}": _consistency(stay) for stay in (0.1, 0.5, 0.9)},
     ),
     "memory-updating": Paradigm(

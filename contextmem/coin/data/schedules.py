@@ -22,6 +22,7 @@ class Phase(NamedTuple):
     perturbation: float
     cue: str | None = None
     after_memory_task: bool = False  # Its first trial is a stationary one.
+    is_rest: bool = False  # Trials pass with no movement, and so with no feedback or cue.
 
 
 class Schedule(NamedTuple):
@@ -29,6 +30,17 @@ class Schedule(NamedTuple):
     cues: Sequence[str | None] | None = None
     stationary_trials: tuple[int, ...] = ()
     phases: tuple[Phase, ...] = ()  # Empty if it is too intricate to edit as phases.
+
+    @property
+    def rests(self) -> np.ndarray:
+        """Whether each trial is a rest."""
+        if not self.phases:
+            return np.zeros(len(self.perturbations), bool)
+        return np.array([each.is_rest for each in self.phases]).repeat(self.lengths)
+
+    @property
+    def lengths(self) -> list[int]:
+        return [phase.length for phase in self.phases]
 
 
 def from_phases(*phases: Phase) -> Schedule:
@@ -38,6 +50,7 @@ def from_phases(*phases: Phase) -> Schedule:
     for phase in phases:
         if not math.isnan(phase.perturbation):
             checks.number("a perturbation", phase.perturbation, -100, 100)
+    phases = tuple(p._replace(perturbation=CHANNEL, cue=None) if p.is_rest else p for p in phases)
     starts = np.cumsum([1, *lengths]).tolist()
     return Schedule(
         np.repeat([float(phase.perturbation) for phase in phases], lengths),
@@ -50,12 +63,20 @@ def from_phases(*phases: Phase) -> Schedule:
 
 
 def phases_as_text(phases: Sequence[Phase]) -> str:
-    """Such as `50x0,125x1xred,150xCxxW`: length, perturbation or C, cue, and W after a task."""
+    """Such as `50x0,125x1xred,150xCxxW`: length, perturbation, cue, and W after a task.
+
+    In place of a perturbation, C is a channel and R is a rest.
+    """
 
     def fields(phase: Phase) -> list[str]:
         size = "C" if math.isnan(phase.perturbation) else f"{phase.perturbation:.12g}"
         cue = quote(phase.cue or "", safe="").replace("x", "%78")
-        return [str(phase.length), size, cue, "W" * phase.after_memory_task]
+        return [
+            str(phase.length),
+            "R" if phase.is_rest else size,
+            cue,
+            "W" * phase.after_memory_task,
+        ]
 
     return ",".join("x".join(fields(phase)).rstrip("x") for phase in phases)
 
@@ -65,8 +86,9 @@ def phases_from_text(text: str) -> Schedule:
     for part in text.split(","):
         length, size, cue, task = [*part.split("x"), "", "", ""][:4]
         try:
-            perturbation = CHANNEL if size == "C" else float(size)
-            phases.append(Phase(int(length), perturbation, unquote(cue) or None, task == "W"))
+            perturbation = CHANNEL if size in ("C", "R") else float(size)
+            marks = task == "W", size == "R"
+            phases.append(Phase(int(length), perturbation, unquote(cue) or None, *marks))
         except ValueError:
             raise InputError(
                 "each phase must be a length and a perturbation, such as 50x1"

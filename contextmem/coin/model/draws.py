@@ -6,9 +6,8 @@ from numpy.random import Generator
 
 from contextmem.core.compiled import step
 
-# Below this chance, skipping ahead to the next event is cheaper than a draw for every count.
-RARE = 0.18
-STRETCH = 2  # The chance falls to a third over each stretch.
+ONE_BY_ONE = 4  # Counts up to this are drawn one at a time.
+BELL_VARIANCE = 1.5  # From here, a normal with the right skew is as good as the binomial.
 
 
 @step
@@ -17,52 +16,70 @@ def count_tables(count: int, concentration: float, share: float, rng: Generator)
 
     With a `share` of 1 this is the number of tables that `count` customers take in a Chinese
     restaurant of concentration c. A lower one keeps each table with that probability.
+
+    After the first, the draws are made all at once, from a distribution with the same mean and
+    variance. That keeps a trial's cost from growing with the trials before it.
     """
-    if 8 < count < concentration / 2:
-        tables = count - _shared_tables(count, concentration, rng)
-        return tables if share == 1 else rng.binomial(tables, share)
-
     weight = share * concentration
-    tables = 0
-    common = int(min(count, max(weight / RARE - concentration, 1.0)))
-    for k in range(common):
-        tables += rng.random() * (concentration + k) < weight
-    start = common
-    while start < count:
-        # Chances only fall, so over each stretch skip by its first one, then thin to the true one.
-        bound = concentration + start
-        end = min(start + int(STRETCH * bound) + 1, count)
-        mean_skip = _mean_skip(weight / bound)
-        k = start + int(rng.standard_exponential() * mean_skip)
-        while k < end:
-            tables += rng.random() * (concentration + k) < bound
-            k += 1 + int(rng.standard_exponential() * mean_skip)
-        start = end
-    return tables
+    tables = int(share == 1 or rng.random() < share)
+    if count <= ONE_BY_ONE:
+        for k in range(1, count):
+            tables += rng.random() * (concentration + k) < weight
+        return min(tables, count)
+
+    # Sums of the chances and their powers, as integrals with the midpoint rule's correction.
+    second = weight / (concentration + 1)
+    near = 1 / (concentration + 1.5)
+    far = 1 / (concentration + count - 0.5)
+    gap = (count - 2) * near * far
+    squares = gap * (near + far)
+    mean = second + weight * (_log1p((count - 2) * near) - squares * (1 / 24))
+    mean_square = second**2 + weight**2 * gap * (
+        1 - (near * near + near * far + far * far) * (1 / 12)
+    )
+    variance = mean - mean_square
+    if variance > BELL_VARIANCE:
+        mean_cube = second**3 + weight**3 * squares / 2
+        lean = (mean - 3 * mean_square + 2 * mean_cube) / (6 * variance)
+        z = rng.standard_normal()
+        drawn = mean + math.sqrt(variance - 1 / 12) * z + lean * (z * z - 1)
+        return tables + min(max(int(drawn + 0.5), 0), count - 1)
+    failures = count - 1 - mean
+    if failures < mean:
+        return tables + count - 1 - min(_rare_events(failures, variance, rng), count - 1)
+    return tables + min(_rare_events(mean, variance, rng), count - 1)
 
 
 @step
-def _shared_tables(count: int, concentration: float, rng: Generator) -> int:
-    """Customers who join a table, with chances k / (c + k): skip by the highest, then thin."""
-    bound = count / (concentration + count)
-    joined = 0
-    mean_skip = _mean_skip(bound)
-    k = int(rng.standard_exponential() * mean_skip)
-    while k < count:
-        joined += rng.random() * bound * (concentration + k) < k
-        k += 1 + int(rng.standard_exponential() * mean_skip)
-    return joined
+def _rare_events(mean: float, variance: float, rng: Generator) -> int:
+    """A binomial draw with this mean and variance, whose number of tries need not be whole."""
+    target = rng.random()
+    if target < 1 - mean:
+        return 0
+    chance = min(max(1 - variance / mean, 1e-9), 0.99)
+    tries = mean / chance
+    odds = chance / (1 - chance)
+    probability = math.exp(tries * _log1p(-chance))
+    events = 0
+    while target >= probability > 0 and events < tries:
+        target -= probability
+        probability *= odds * (tries - events) / (events + 1)
+        events += 1
+    return events
 
 
 @step
-def _mean_skip(chance: float) -> float:
-    """An exponential with this mean, rounded down, is the failures before the next success."""
-    return 1 / max(-math.log(1 - chance), 1e-15)
+def _log1p(x: float) -> float:
+    """The library's is several times slower than its log, and is only needed near 0."""
+    return math.log(1 + x) if abs(x) > 0.01 else x * (1 - x * (1 / 2 - x * (1 / 3 - x / 4)))
 
 
 @step
 def unit_normal(mean: float, sd: float, rng: Generator) -> float:
     """A draw from a normal distribution truncated to [0, 1)."""
+    drawn = mean + sd * rng.standard_normal()
+    if 0 <= drawn < 1 - 1e-12:  # Nearly always.
+        return drawn
     low = -mean / sd
     high = (1 - mean) / sd
     while True:

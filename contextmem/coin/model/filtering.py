@@ -18,7 +18,7 @@ from contextmem.core.resampling import normalise, systematic
 # `feedback` is NaN on a channel trial. Cues count from 0 in order of first appearance.
 TRIAL = record_type("feedback", "cue cue_is_new cues_seen stationary")
 OUTPUT = record_type("motor_output explicit implicit proper", "")
-BY_CONTEXT = record_type("probability responsibility state held", "")
+BY_CONTEXT = record_type("probability responsibility state square held", "")
 
 
 class Totals(NamedTuple):
@@ -175,6 +175,7 @@ def record_prediction(track: Record, slots: Records, output: Record, by_context:
         total = by_context[slot.label if index < track.n_contexts else -1]
         total.probability += slot.probability
         total.state += slot.state
+        total.square += slot.state * slot.state + slot.variance
         total.held += 1
 
 

@@ -62,8 +62,9 @@ def weigh_cue(slots: Records, cue_counts: Ints, cue_beta: Floats, cue: int, mode
             seen = model.alpha_e * cue_beta[cue] + cue_counts[index, cue]
             slot.probability *= seen / (model.alpha_e + slot.n_cued)
         after += slot.probability
+    scale = 1 / after
     for slot in slots:
-        slot.responsibility = slot.probability = slot.probability / after
+        slot.responsibility = slot.probability = slot.probability * scale
     return after / before
 
 
@@ -93,13 +94,15 @@ def weigh_feedback(slots: Records, feedback: float, model: Model) -> tuple[float
         best = max(best, slot.responsibility)
     total = 0.0
     for slot in slots:
-        fit = math.exp(max(slot.responsibility - best, -600.0))
+        gap = slot.responsibility - best
+        fit = math.exp(max(gap, -600.0)) if gap < 0 else 1.0
         slot.responsibility = (
             slot.probability * fit / math.sqrt(slot.variance + model.feedback_variance)
         )
         total += slot.responsibility
+    scale = 1 / total
     for slot in slots:
-        slot.responsibility /= total
+        slot.responsibility *= scale
     return total, best
 
 

@@ -17,14 +17,18 @@ def sample_states(slot: Record, feedback: float, model: Model, rng: Generator) -
 
     `feedback` is NaN unless this context produced some on this trial.
     """
-    gain = slot.retention * slot.old_variance / slot.predicted_variance
-    spread = slot.old_variance + gain * gain * (slot.variance - slot.predicted_variance)
-    before = slot.old_state + gain * (slot.state - slot.predicted_state)
-    before += math.sqrt(max(spread, 0.0)) * rng.standard_normal()
+    before = slot.old_state
+    spread = slot.old_variance
+    has_feedback = not math.isnan(feedback)
+    if has_feedback:  # It says something about the last state too.
+        gain = slot.retention * slot.old_variance / slot.predicted_variance
+        spread = max(spread + gain * gain * (slot.variance - slot.predicted_variance), 0.0)
+        before += gain * (slot.state - slot.predicted_state)
+    before += math.sqrt(spread) * rng.standard_normal()
 
     mean = slot.retention * before + slot.drift
     variance = model.process_variance
-    if not math.isnan(feedback):
+    if has_feedback:
         trust = variance / (variance + model.feedback_variance)
         mean = mean + trust * (feedback - slot.bias - mean)
         variance = trust * model.feedback_variance
@@ -41,7 +45,7 @@ def sample_states(slot: Record, feedback: float, model: Model, rng: Generator) -
 @step
 def sample_dynamics(slot: Record, model: Model, rng: Generator) -> None:
     """Retention and drift from their Bayesian regression. With no sums, that is their prior."""
-    noise = 1 / model.process_variance
+    noise = model.process_precision
     drift_variance = 1 / (model.drift_precision + noise * slot.n)
     cross = noise * slot.sum_w
     drift_pull = noise * slot.sum_x
@@ -71,7 +75,7 @@ def sample_beta(
     for end in range(len(slots)):
         tables = 0
         weight = model.alpha * slots[end].beta
-        for start in range(n_contexts):
+        for start in range(n_contexts if end < n_contexts else 0):
             if counts[start, end] == 1 and start != end:
                 tables += 1
             elif counts[start, end] > 0:
@@ -80,8 +84,9 @@ def sample_beta(
                 tables += max(drawn, 1) if start == end == 0 else drawn
         slots[end].beta = rng.standard_gamma(tables if end < n_contexts else model.gamma)
         total += slots[end].beta
+    scale = 1 / total
     for slot in slots:
-        slot.beta = max(slot.beta / total, TINY)
+        slot.beta = max(slot.beta * scale, TINY)
 
 
 @step

@@ -49,6 +49,7 @@ class Model(NamedTuple):
     """The parameters in the form that the equations use."""
 
     process_variance: float
+    process_precision: float
     feedback_variance: float
     mu_a: float
     retention_precision: float
@@ -65,6 +66,7 @@ class Model(NamedTuple):
 def as_model(given: Parameters) -> Model:
     return Model(
         process_variance=float(given.sigma_q) ** 2,
+        process_precision=float(given.sigma_q) ** -2,
         feedback_variance=math.hypot(given.sigma_s, given.sigma_m) ** 2,
         mu_a=float(given.mu_a),
         retention_precision=float(given.sigma_a) ** -2,

@@ -42,6 +42,7 @@ class Result:
     predicted_probabilities: Floats  # p(context | earlier trials, this cue)
     responsibilities: Floats  # p(context | earlier trials, this cue and feedback)
     states: Floats  # Predicted for this trial; NaN where no particle holds the context.
+    state_sds: Floats  # How unsure those predictions are.
     held: Floats  # The share of particles that hold the context.
     runs_at_cap: int  # In how many runs a particle used up `max_contexts`.
 
@@ -49,6 +50,12 @@ class Result:
     def apparent(self) -> Floats:
         """(runs, trials): the rest of motor_output, which came from re-weighting the states."""
         return self.motor_output - self.proper
+
+    @property
+    def decisive(self) -> Floats:
+        """(runs, trials): the output of a learner who acts on the most probable context alone."""
+        best = self.predicted_probabilities.argmax(axis=2)[:, :, None]
+        return np.take_along_axis(self.states, best, axis=2)[:, :, 0] + self.implicit
 
     @property
     def warning(self) -> str:
@@ -96,20 +103,24 @@ def simulate_quietly(
 ) -> Result:
     if not isinstance(parameters, Parameters):
         raise InputError(f"parameters must be a coin.Parameters, not {type(parameters).__name__}")
-    trials = _trials(perturbations, cues, stationary_trials)
-    _check_units(trials["feedback"], parameters)
+    trials = checked_trials(perturbations, cues, stationary_trials)
+    check_units(trials["feedback"], parameters)
     cap = parameters.max_contexts
     checks.whole(
         "n_runs", n_runs, 1, min(MAX_RUNS_X_TRIALS_X_CONTEXTS // (len(trials) * (cap + 6)), 100_000)
     )
     checks.whole("n_particles", n_particles, 1, MAX_PARTICLES_X_CONTEXTS // cap)
     jobs = [
-        partial(_one_run, trials, parameters, n_particles, each) for each in spawn(seed, n_runs)
+        partial(run_once, trials, parameters, n_particles, each) for each in spawn(seed, n_runs)
     ]
-    return _combine(run_all(jobs), n_particles, observed=~np.isnan(trials["feedback"]))
+    return _combine(
+        run_all(jobs) if n_runs > 1 else [jobs[0]()],
+        n_particles,
+        observed=~np.isnan(trials["feedback"]),
+    )
 
 
-def _check_units(perturbations: Floats, parameters: Parameters) -> None:
+def check_units(perturbations: Floats, parameters: Parameters) -> None:
     size = np.nan_to_num(np.abs(perturbations)).max()
     noise = math.hypot(parameters.sigma_q, parameters.sigma_s, parameters.sigma_m)
     if size > max(LARGEST_USUAL, 100 * noise):
@@ -119,12 +130,14 @@ def _check_units(perturbations: Floats, parameters: Parameters) -> None:
         )
 
 
-def _one_run(schedule: Records, parameters: Parameters, n_particles: int, seed: Seed) -> Totals:
-    rng = generator(seed)
+def run_once(schedule: Records, parameters: Parameters, n_particles: int, seed: Seed) -> Totals:
+    noise, filtering = spawn(seed, 2)  # Apart, so that a longer schedule starts the same way.
+    rng = np.random.Generator(np.random.SFC64(filtering))  # NumPy's fastest.
     model = as_model(parameters)
     trials = schedule.copy()
-    noise, rng = rng.spawn(2)  # Apart, so that a longer schedule starts the same way.
-    trials["feedback"] += noise.normal(0, math.sqrt(model.feedback_variance), len(trials))
+    trials["feedback"] += generator(noise).normal(
+        0, math.sqrt(model.feedback_variance), len(trials)
+    )
     population = new_population(n_particles, parameters.max_contexts, trials["cues_seen"][-1])
     by_context = np.zeros((len(trials), parameters.max_contexts + 1), BY_CONTEXT)
     totals = Totals(np.zeros(len(trials), OUTPUT), by_context)
@@ -147,6 +160,8 @@ def _combine(runs: list[Totals], n_particles: int, observed: np.ndarray) -> Resu
         return np.stack([run.by_context[field][:, [*order[kept], -1]] for run, order in pairs])
 
     holders = aligned("held")
+    per_holder = 1 / np.where(holders > 0, holders, np.nan)
+    states = aligned("state") * per_holder
     return Result(
         motor_output=outputs["motor_output"] / n_particles,
         explicit=outputs["explicit"] / n_particles,
@@ -154,13 +169,14 @@ def _combine(runs: list[Totals], n_particles: int, observed: np.ndarray) -> Resu
         proper=outputs["proper"].cumsum(axis=1) / n_particles,
         predicted_probabilities=aligned("probability") / n_particles,
         responsibilities=aligned("responsibility") / n_particles,
-        states=aligned("state") / np.where(holders > 0, holders, np.nan),
+        states=states,
+        state_sds=np.sqrt(np.maximum(aligned("square") * per_holder - states**2, 0)),
         held=holders / n_particles,
         runs_at_cap=int((holders[:, :, -1] < n_particles).any(axis=1).sum()),
     )
 
 
-def _trials(
+def checked_trials(
     perturbations: ArrayLike, cues: Iterable[Hashable] | None, stationary: Iterable[int]
 ) -> Records:
     sizes = checks.floats("perturbations", perturbations)

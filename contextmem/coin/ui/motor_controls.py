@@ -1,94 +1,91 @@
 """The controls of COIN. Their names and link keys keep them apart from the dot model's."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-import pandas as pd
-import streamlit as st
-
-from contextmem.coin.data.paradigms import CUED_PARAMETERS
-from contextmem.coin.data.schedules import (
-    CHANNEL,
-    MAX_PHASE_TRIALS,
-    Phase,
-    Schedule,
-    from_phases,
-    phases_as_text,
-    phases_from_text,
-)
+from contextmem.coin.figures.tickets import MOST_CONTEXTS, MOST_RUNS
 from contextmem.coin.model.parameters import Parameters
-from contextmem.core.errors import InputError
-from contextmem.ui import link
-from contextmem.ui.controls import Control
-from contextmem.ui.slider import Slider
-from contextmem.ui.text import refuse
+from contextmem.ui.controls import Count
+from contextmem.ui.slider import Slider, log_stops, stops_toward_one
 
-_NOISES = (0.001, 0.003, 0.01, 0.02, 0.05, 0.1, 0.2)
-_CONCENTRATIONS = (0.001, 0.01, 0.1, 1.0, 3.0, 30.0, 100.0, 1e3, 1e4, 1e5, 1e7)
-_PRIOR_SDS = (0.00001, 0.0001, 0.003, 0.01, 0.1)
-_NOVELTY = (0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0)
-# Parameter -> label, help and steps.
+
+class _Dial(NamedTuple):
+    label: str
+    help: str
+    stops: tuple[float, ...]
+    limits: tuple[float, float] | None = None
+
+
+_NOISES = log_stops(0.001, 0.5)
+_CONCENTRATIONS = log_stops(0.001, 1e7)
+_NOVELTY = log_stops(0.001, 10)
+_ANY_SD = 1e-5, 0.1
 _MAIN = {
-    "rho": (
+    "rho": _Dial(
         "Stickiness (COIN's ρ)",
-        "The prior tendency of a context to repeat. Unlike the dot model, "
-        "COIN also learns this from experience.",
-        (0.0, 0.1, 0.4, 0.5, 0.7, 0.9, 0.99),
+        "The prior tendency of a context to repeat. Unlike the dot model, COIN also learns this "
+        "from experience.",
+        stops_toward_one(0, 0.999),
     ),
-    "gamma": (
-        "New-context concentration γ",
+    "gamma": _Dial(
+        "New contexts γ",
         "How readily a new context appears: the job that α does in the dot model.",
         _NOVELTY,
     ),
-    "alpha": (
-        "Transition concentration (COIN's α)",
-        "How slowly experience overrides the overall frequencies of contexts. "
-        "It does not create contexts.",
+    "alpha": _Dial(
+        "Habit (COIN's α)",
+        "The transition concentration: how slowly experience of what follows what overrides the "
+        "overall frequencies of contexts. It does not create contexts.",
         _CONCENTRATIONS,
     ),
-    "mu_a": (
+    "mu_a": _Dial(
         "Retention",
         "The share of a memory that is expected to survive each trial.",
-        (0.5, 0.6, 0.7, 0.8, 0.9, 0.97, 0.99),
+        stops_toward_one(0.5, 0.99),
     ),
-    "sigma_q": (
-        "Process noise",
-        "How far a context's force is thought to wander each trial.",
-        _NOISES,
+    "sigma_q": _Dial(
+        "Process noise", "How far a context's force is thought to wander each trial.", _NOISES
     ),
-    "sigma_s": ("Sensory noise", "Noise in sensing the error.", _NOISES),
-    "sigma_m": ("Motor noise", "Noise in the movement.", _NOISES),
 }
+# A new context's state is drift / (1 - retention), so wider priors on those two give wild outputs.
 _FOLDED = {
-    "sigma_a": ("Retention prior SD", None, _PRIOR_SDS),
-    "sigma_d": ("Drift prior SD", None, _PRIOR_SDS),
-    "sigma_b": ("Bias prior SD", "Used in explicit and implicit learning.", _PRIOR_SDS),
-    "alpha_e": ("Cue concentration", None, _CONCENTRATIONS),
-    "gamma_e": ("New-cue concentration", None, _NOVELTY),
-    "max_contexts": ("Most contexts", None, (1, 2, 3, 5, 10, 20)),
+    "sigma_s": _Dial("Sensory noise", "Noise in sensing the error.", _NOISES),
+    "sigma_m": _Dial("Motor noise", "Noise in the movement.", _NOISES),
+    "sigma_a": _Dial(
+        "Retention prior SD",
+        "How much memories differ in retention.",
+        log_stops(1e-5, 0.003),
+        _ANY_SD,
+    ),
+    "sigma_d": _Dial(
+        "Drift prior SD", "How far from 0 a memory may settle.", log_stops(1e-5, 0.005), _ANY_SD
+    ),
+    "sigma_b": _Dial("Bias prior SD", "Used only when bias is inferred.", log_stops(*_ANY_SD)),
+    "alpha_e": _Dial("Cue concentration", "How slowly a context learns its cue.", _CONCENTRATIONS),
+    "gamma_e": _Dial("New cues", "How readily an unseen cue is expected.", _NOVELTY),
+    "max_contexts": _Dial(
+        "Most contexts", "The cap on one particle's contexts.", tuple(range(1, MOST_CONTEXTS + 1))
+    ),
 }
-RUNS = Slider("runs", "Runs", 20, "Simulated people to average.", (2, 5, 10, 20, 50))
-
-
-def _with(steps: tuple[float, ...], start: float) -> tuple[float, ...]:
-    return tuple(sorted({*steps, start}))
+RUNS = Count("runs", "Runs", 20, "Independent runs of one learner, to average.", 1, MOST_RUNS)
 
 
 class ParameterControls:
-    """Sliders that start from a paradigm's parameters."""
+    """Sliders that start from some parameters. Those with the same `prefix` share their values."""
 
-    def __init__(self, start: Parameters) -> None:
-        # Memory updating starts far from the other paradigms, so it keeps settings of its own.
-        prefix = "cued_" if start == CUED_PARAMETERS else "coin_"
+    def __init__(self, start: Parameters, prefix: str) -> None:
         self.start = start
         self.sliders = {
             name: Slider(
                 prefix + name,
-                label,
+                dial.label,
                 getattr(start, name),
-                about,
-                _with(steps, getattr(start, name)),
+                dial.help,
+                dial.stops,
+                mark=(getattr(start, name), "start"),
+                limits=dial.limits,
             )
-            for name, (label, about, steps) in (_MAIN | _FOLDED).items()
+            for name, dial in (_MAIN | _FOLDED).items()
         }
 
     def show_main(self) -> None:
@@ -99,83 +96,19 @@ class ParameterControls:
         for name in _FOLDED:
             self.sliders[name].show()
 
-    def reset(self) -> None:
-        for slider in self.sliders.values():
-            slider.set(slider.default)
+    def set(self, parameters: Parameters) -> None:
+        for name, slider in self.sliders.items():
+            slider.set(getattr(parameters, name))
+
+    @property
+    def keys(self) -> tuple[tuple[str, str], ...]:
+        return tuple((name, slider.key) for name, slider in self.sliders.items())
 
     @property
     def value(self) -> Parameters:
-        return replace(self.start, **{name: s.value for name, s in self.sliders.items()})  # type: ignore[arg-type]
+        values: dict[str, Any] = {name: slider.value for name, slider in self.sliders.items()}
+        return replace(self.start, **values)
 
 
-@dataclass(frozen=True)
-class PhaseTable(Control[str]):
-    """A schedule that the visitor may edit. Its value is empty while it is the `original`."""
-
-    original: Schedule
-
-    def parse(self, text: str) -> str:
-        return phases_as_text(phases_from_text(text).phases)
-
-    @property
-    def edited(self) -> Schedule | None:
-        return phases_from_text(self.value) if self.value else None
-
-    def reset(self) -> None:
-        self.set("")
-        link.settings()["phase_edits"] = link.settings().get("phase_edits", 0) + 1
-
-    def show(self) -> None:
-        # The editor reports changes against the table it started with, so that table must not move.
-        key = f"editor_{self.key}_{link.settings().get('phase_edits', 0)}"
-        if key not in st.session_state:
-            phases = (self.edited or self.original).phases
-            st.session_state["editor_start"] = pd.DataFrame(phases).astype(
-                {"perturbation": float, "cue": "str"}
-            )
-        column = st.column_config
-        table = st.data_editor(
-            st.session_state["editor_start"],
-            column_config={
-                "length": column.NumberColumn(
-                    "Trials",
-                    min_value=1,
-                    max_value=MAX_PHASE_TRIALS,
-                    step=1,
-                    default=20,
-                    required=True,
-                ),
-                "perturbation": column.NumberColumn(
-                    "Perturbation (empty: channel)", min_value=-100, max_value=100
-                ),
-                "cue": column.TextColumn("Cue", max_chars=20),
-                "after_memory_task": column.CheckboxColumn("After a memory task", default=False),
-            },
-            num_rows="dynamic",
-            hide_index=True,
-            placeholder="–",
-            key=key,
-        )
-        try:
-            text = phases_as_text(_schedule(table).phases)
-        except InputError as error:
-            refuse(error)
-        else:
-            self.set("" if text == phases_as_text(self.original.phases) else text)
-
-
-def _schedule(table: pd.DataFrame) -> Schedule:
-    rows = table.fillna({"length": 0, "cue": "", "after_memory_task": False}).itertuples(
-        index=False
-    )
-    return from_phases(
-        *(
-            Phase(
-                int(length),
-                CHANNEL if pd.isna(size) else float(size),
-                cue.strip() or None,
-                bool(task),
-            )
-            for length, size, cue, task in rows
-        )
-    )
+def label_of(parameter: str) -> str:
+    return (_MAIN | _FOLDED)[parameter].label

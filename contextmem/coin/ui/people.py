@@ -1,5 +1,6 @@
 """Choosing whose measured reaches to show."""
 
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
@@ -11,6 +12,7 @@ from contextmem.ui import link
 from contextmem.ui.browser_store import wait_until_open
 from contextmem.ui.controls import Choice
 from contextmem.ui.text import note
+from contextmem.ui.viewport import controls_area
 
 
 class Measured(NamedTuple):
@@ -23,11 +25,10 @@ def choose_measured() -> Measured | None:
     wait_until_open()
     if not (groups := GROUPS.all()):
         st.info("There are no reaching experiments in this browser yet.")
-        if st.button("Add one on the Data page", type="primary"):
-            link.settings()["task"] = "reaches"
-            st.switch_page("pages/data.py")
+        go = partial(link.leave_for, "data", task="reaches")
+        st.button("Add one on the Data page", type="primary", on_click=go)
         return None
-    with st.container(horizontal=True):
+    with controls_area():
         names = {name: name for name in groups}
         group = Choice("group", "Group", next(iter(groups)), None, names).show()
         people = groups[group]
@@ -35,5 +36,5 @@ def choose_measured() -> Measured | None:
         options = ({"": "The group's mean"} if mean else {}) | {name: name for name in people}
         person = Choice("person", "Person", next(iter(options)), None, options).show()
     apart = " Their schedules differ, so they have no mean." * (len(people) > 1 and not mean)
-    note(f"In the group “{group}”: {some_of(people, 40)}.{apart}")
+    note(f"In the group “{group}”: {some_of(people, 8)}.{apart}")
     return Measured(group, people, people.get(person) or mean or next(iter(people.values())))

@@ -96,7 +96,11 @@ class DotControls(NamedTuple):
                 self.n_runs.show()
 
     def set(self, settings: Settings) -> None:
-        link.settings().update(zip((control.key for control in self), settings, strict=True))
+        link.settings().update(self.as_settings(settings))
+
+    def as_settings(self, settings: Settings) -> dict[str, object]:
+        """By their keys in a link."""
+        return dict(zip((control.key for control in self), settings, strict=True))
 
     @property
     def value(self) -> Settings:

@@ -9,27 +9,21 @@ from contextmem.spatial.figures import scenes
 from contextmem.spatial.model.settings import HORIZONS
 from contextmem.spatial.ui.dot_controls import START
 from contextmem.ui.computing import compute
-from contextmem.ui.controls import Choice
-from contextmem.ui.player import View, playhead, show_player
+from contextmem.ui.player import View, playhead, show_player, view_choice
 
 DRAWING = "dots"
 
 
-def _choice(key: str, *options: str) -> Choice:
-    """The player has the buttons for these, and their words."""
-    return Choice(key, key, options[0], None, {option: option for option in options})
-
-
-_PANEL = _choice("panel", "similarity", "distance", "arrows")
+_PANEL = view_choice("panel", "similarity", "distance", "arrows")
 VIEWS: dict[str, View] = {
     "single": {
         "at": playhead("at"),
         "panel": _PANEL,
-        "colour": _choice("colour", "context", "block"),
+        "colour": view_choice("colour", "context", "block"),
     },
     "pair": {
         "at": playhead("at"),
-        "horizon": replace(_choice("horizon", *map(str, HORIZONS)), default="5"),
+        "horizon": replace(view_choice("horizon", *map(str, HORIZONS)), default="5"),
     },
     "sandbox": {"at": playhead("at_learn"), "panel": replace(_PANEL, key="panel_learn")},
 }

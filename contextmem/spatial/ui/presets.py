@@ -1,5 +1,6 @@
 """Settings worth seeing, each with the lesson that explains it."""
 
+from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
@@ -33,7 +34,6 @@ def choose_preset() -> None:
 
 def explain_preset() -> None:
     for name, (settings, lesson) in PRESETS.items():
-        if settings == DOTS.value and st.button(f"{name}: learn why", icon=":material/school:"):
-            LEARN.set(settings)
-            link.settings()["step"] = lesson
-            st.switch_page("pages/learn.py")
+        if settings == DOTS.value:
+            go = partial(link.leave_for, "learn", step=lesson, **LEARN.as_settings(settings))
+            st.button(f"{name}: learn why", icon=":material/school:", on_click=go)

@@ -5,6 +5,7 @@ export const drawing = {
   name: "dots",
   Stage: DotStage,
   choices: { panel: "similarity", colour: "context", horizon: "5" },
+  asksByFrame: true,
   prepare({ scenes }) {
     for (const scene of scenes) if (scene?.similarity) scene.similarity = toTriangles(scene);
   },

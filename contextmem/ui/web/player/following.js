@@ -24,7 +24,11 @@ export class Following {
       this.drop();
       return;
     }
-    const wanted = JSON.stringify([changes, playhead.frame, this.player.loads]);
+    const wanted = JSON.stringify([
+      changes,
+      drawing.asksByFrame && playhead.frame,
+      this.player.loads,
+    ]);
     // Filling in gives way to a finger that moves again, but a question about a drag is left to end.
     if (resting ? this.asking : wanted === this.askedFor || this.asking === "drag") return;
     clearTimeout(this.rest);
@@ -47,7 +51,7 @@ export class Following {
       this.player.drawSoon();
       return;
     }
-    this.player.drawing.prepare(reply);
+    this.player.drawing.prepare?.(reply);
     this.answer = {
       scenes: reply.scenes.map((part, at) => part && { ...show.scenes[at], ...part }),
     };

@@ -10,8 +10,8 @@ import { viewLink } from "./view.js";
 /**
  * Draws whatever frame the playhead is on. All the numbers come from Python.
  *
- * A `drawing` has a `name`, a `Stage`, its starting `choices`, and `prepare(show)`, which may
- * rearrange the arrays of a show or of a live reply.
+ * A `drawing` has a `name`, a `Stage` and its starting `choices`. It may have `prepare(show)`, to
+ * rearrange the arrays of a show or of a live reply, and `asksByFrame`, if a reply holds one frame.
  */
 export class Player {
   root = element("div", { class: "cm-player", tabindex: 0, "aria-label": "Player" });
@@ -55,7 +55,7 @@ export class Player {
     const load = ++this.loads;
     const show = await unpack(bytes);
     if (load !== this.loads) return;
-    this.drawing.prepare(show);
+    this.drawing.prepare?.(show);
     const tickets = (each) => each?.scenes.map((scene) => scene.ticket).join();
     if (tickets(show) !== tickets(this.show)) this.following.drop();
     this.show = show;

@@ -59,6 +59,10 @@ function drawWords(root, context, moveTo) {
   }
 }
 
+function nameOf({ show }) {
+  return show.file ?? "contextmem";
+}
+
 function save(blob, name) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();
@@ -67,7 +71,7 @@ function save(blob, name) {
 
 export function savePicture(player) {
   const poster = new Poster(player, 3000);
-  const name = `contextmem-trial-${player.view.trial}.png`;
+  const name = `${nameOf(player)}-trial-${player.view.trial}.png`;
   poster.draw();
   poster.holder.remove();
   poster.canvas.toBlob((blob) => save(blob, name));
@@ -100,5 +104,6 @@ export async function saveVideo(player) {
   recorder.stop();
   poster.holder.remove();
   const { data } = await recorded;
-  if (root.isConnected) save(data, `contextmem.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
+  if (root.isConnected)
+    save(data, `${nameOf(player)}.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
 }

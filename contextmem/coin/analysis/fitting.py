@@ -1,0 +1,196 @@
+"""Fitting COIN and the two-rate model to the same reaches, and comparing them."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from contextmem.coin.analysis.search import AXES, N_AROUND, N_SPREAD, POPULATION, Search
+from contextmem.coin.model.parameters import Parameters
+from contextmem.coin.model.simulation import check_units, checked_trials, simulate_quietly
+from contextmem.coin.model.two_rate import CLASSIC, Rates, two_rate
+from contextmem.core import checks
+from contextmem.core.arrays import Floats
+from contextmem.core.errors import InputError
+from contextmem.core.seeds import Seed, generator
+from contextmem.core.turns import Task, checkpoint, current_task, working_on
+from contextmem.tables.limits import MAX_TRIALS
+
+FEWEST_REACHES = 20
+HELD_OUT = 4  # One reach in this many.
+# Of CMA-ES: from each start; on from the best of those; and with the held-out reaches too.
+EXPLORING, TRAINING, FINISHING = 9, 16, 16
+CLEAR_BIC = 10
+LUCK = 0.15  # How far another seed can move COIN's BIC, for each reach.
+REACH = 3.5  # SDs either side. The slopes are local, so 2 would cover too seldom.
+PINNED = 1 / 3  # Of the range searched.
+
+
+class Score(NamedTuple):
+    rms: float
+    held_out_rms: float
+    bic: float
+
+
+class Range(NamedTuple):
+    low: float
+    high: float
+    is_pinned_down: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Fit:
+    parameters: Parameters
+    motor_output: Floats  # (trials,): COIN's mean curve, from runs that the search never saw
+    two_rate: Floats  # (trials,): the fitted two-rate model's curve
+    two_rate_parameters: Rates
+    ranges: dict[str, Range]  # Roughly what else each fitted parameter could be.
+    coin_score: Score
+    two_rate_score: Score
+    clear_bic: float  # The smallest difference in BIC that counts.
+    perturbations: Floats
+    adaptation: Floats
+
+    @property
+    def winner(self) -> str:
+        """The model that BIC clearly favours, if held-out error agrees, or else "cannot tell"."""
+        by_bic = self.two_rate_score.bic - self.coin_score.bic
+        held_out = self.two_rate_score.held_out_rms - self.coin_score.held_out_rms
+        if abs(by_bic) < self.clear_bic or by_bic * held_out <= 0:
+            return "cannot tell"
+        return "COIN" if by_bic > 0 else "two-rate"
+
+    def to_frame(self) -> pd.DataFrame:
+        """One row a trial."""
+        curves = {"motor_output": self.motor_output, "two_rate": self.two_rate}
+        data = {"perturbation": self.perturbations, "adaptation": self.adaptation}
+        return pd.DataFrame({"trial": np.arange(len(self.two_rate)) + 1, **data, **curves})
+
+    def __repr__(self) -> str:
+        errors = f"COIN {self.coin_score.rms:.3f}, two-rate {self.two_rate_score.rms:.3f}"
+        return f"Fit({len(self.two_rate)} trials; RMS error: {errors}; winner: {self.winner})"
+
+
+def fit(
+    perturbations: ArrayLike,
+    adaptation: ArrayLike,
+    cues: Iterable[Hashable] | None = None,
+    seed: Seed = 0,
+    infer_bias: bool = False,
+) -> Fit:
+    """Fit both models to `adaptation`, one value a trial, where NaN is a missing reach.
+
+    Both arrays are in units where the largest perturbation is 1, as `coin.load` gives them.
+    """
+    cues = list(cues) if isinstance(cues, Iterable) else cues
+    trials = checked_trials(perturbations, cues, ())
+    sizes = trials["feedback"].copy()
+    start = Parameters(infer_bias=infer_bias)
+    measured = _checked_reaches(adaptation, sizes, start)
+    counted = np.isfinite(measured)
+    is_held_out = counted & (counted.cumsum() % HELD_OUT == 0)
+    training = np.where(is_held_out, np.nan, measured)
+
+    def mean_curve(point: Floats) -> Floats:
+        fresh = int(searching.rng.integers(2**62))
+        runs = simulate_quietly(sizes, cues, searching.parameters(point), 20, 100, fresh, ())
+        return runs.motor_output.mean(axis=0)
+
+    def report(tried: int) -> None:
+        generations = searching.n_starts * EXPLORING + TRAINING + FINISHING
+        task.report(min(tried / (N_SPREAD + POPULATION * generations + N_AROUND), 1))
+
+    task = current_task.get() or Task()
+    searching = Search(trials, start, generator(seed), report)
+    with working_on(replace(task, report=lambda share: None)):
+        trained = searching.descend(
+            searching.explore(EXPLORING, training), 0.09, TRAINING, training
+        )
+        finished = searching.descend(trained, 0.05, FINISHING, measured)
+        best = searching.best_of([trained, finished], measured)
+        coin = mean_curve(best), mean_curve(trained)
+        residuals = (measured - coin[0])[counted]
+        variance = max(float(np.mean(residuals**2)), 1e-6) * _redundancy(residuals)
+        leeway = searching.leeway(best, counted, variance)
+
+    rates = fit_two_rate(sizes, measured)
+    classic = two_rate(sizes, rates), two_rate(sizes, fit_two_rate(sizes, training))
+    return Fit(
+        searching.parameters(best),
+        coin[0],
+        classic[0],
+        rates,
+        dict(zip(searching.free, map(_range, searching.free, best, leeway), strict=True)),
+        _score(measured, *coin, is_held_out, len(best)),
+        _score(measured, *classic, is_held_out, len(rates)),
+        CLEAR_BIC * _redundancy(residuals) + LUCK * len(residuals),
+        sizes,
+        measured,
+    )
+
+
+def fit_two_rate(perturbations: Floats, target: Floats) -> Rates:
+    from scipy.optimize import least_squares
+
+    counted = np.isfinite(target)
+
+    def misses(rates: Floats) -> Floats:
+        checkpoint()
+        return (two_rate(perturbations, Rates(*rates)) - target)[counted].clip(-1e3, 1e3)
+
+    starts = CLASSIC, (0.9, 0.3, 0.999, 0.05), (0.2, 0.6, 0.95, 0.2), (0.9, 0.03, 0.999, 0.003)
+    found = min(
+        (least_squares(misses, each, bounds=(0, 1)) for each in starts), key=lambda r: r.cost
+    )
+    fast, slow = sorted(found.x.reshape(2, 2).tolist())
+    return Rates(*fast, *slow)
+
+
+def _checked_reaches(adaptation: ArrayLike, perturbations: Floats, start: Parameters) -> Floats:
+    measured = checks.floats("adaptation", adaptation)
+    if measured.shape != perturbations.shape:
+        raise InputError(
+            f"adaptation must have one value for each of the {len(perturbations):,} trials, not "
+            f"shape {measured.shape}"
+        )
+    if len(measured) > MAX_TRIALS:
+        raise InputError(f"a fit takes at most {MAX_TRIALS:,} trials, not {len(measured):,}")
+    if np.isinf(measured).any() or np.isfinite(measured).sum() < FEWEST_REACHES:
+        raise InputError(
+            f"adaptation needs at least {FEWEST_REACHES} measured reaches, and no infinite ones"
+        )
+    size = np.nan_to_num(np.abs(perturbations)).max()
+    if size == 0:
+        raise InputError("perturbations are all 0 or NaN, so there is no learning to fit")
+    if size > 5 or np.nanquantile(np.abs(measured), 0.9) > 5:
+        raise InputError(
+            "perturbations and adaptation must be in units where the largest perturbation is 1: "
+            "divide both by its size, or read them with coin.load"
+        )
+    check_units(perturbations, start)
+    return measured
+
+
+def _redundancy(residuals: Floats) -> float:
+    """Errors that persist from trial to trial hold this many times less information."""
+    squares = max(float(residuals @ residuals), 1e-12)
+    persistence = np.clip(residuals[1:] @ residuals[:-1] / squares, 0, 0.9)
+    return float((1 + persistence) / (1 - persistence))
+
+
+def _range(name: str, place: float, sd: float) -> Range:
+    low, high = np.clip([place - REACH * sd, place + REACH * sd], 0, 1)
+    return Range(AXES[name].value(low), AXES[name].value(high), bool(2 * REACH * sd < PINNED))
+
+
+def _score(
+    measured: Floats, fitted: Floats, trained: Floats, is_held_out: np.ndarray, n_free: int
+) -> Score:
+    count = np.isfinite(measured).sum()
+    variance = max(float(np.nanmean((measured - fitted) ** 2)), 1e-12)
+    bic = count * (np.log(2 * np.pi * variance) + 1) + (n_free + 1) * np.log(count)
+    held_out = np.sqrt(np.mean((measured - trained)[is_held_out] ** 2))
+    return Score(float(np.sqrt(variance)), float(held_out), float(bic))

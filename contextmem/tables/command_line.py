@@ -1,0 +1,37 @@
+"""What the commands that read tables share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from contextmem.core import output
+from contextmem.core.errors import InputError
+from contextmem.core.wording import some_of
+from contextmem.tables.batches import Loaded, Member
+from contextmem.tables.files import data_files, would_be_read
+
+Options = dict[str, Any]
+
+
+def given(options: Options, *names: str) -> Options:
+    return {name: options[name] for name in names if name in options}
+
+
+def chosen(loaded: Loaded[Member], names: Sequence[str] | None) -> list[Member]:
+    """Those named with --subject, or everyone. It tells what was noticed in reading them."""
+    for name in names or ():
+        if name not in loaded.members:
+            known = some_of(loaded.members, 10)
+            raise InputError(f"there is no subject {name!r}; there are {known}")
+    for note in loaded.notes:
+        output.tell(note)
+    return [loaded.members[name] for name in dict.fromkeys(names or loaded.members)]
+
+
+def check_destination(name: str | None, sources: list[str]) -> None:
+    output.check_destination(name, data_files(sources))
+    if name and would_be_read(Path(name), sources):
+        raise InputError(
+            f"{name} is in the folder being read, where it would come back as more subjects: "
+            "write it somewhere else"
+        )
