@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from contextmem.spatial.ui import class_route
 from contextmem.ui import shell
 from contextmem.ui.routes import routes
 
@@ -37,6 +38,6 @@ def warm_up() -> None:
 app = st.App(
     main,
     lifespan=shell.starting_with(warm_up),
-    routes=routes("explore", LIVE_DRAWINGS),
+    routes=routes("explore", LIVE_DRAWINGS, {"classes/{code}": class_route.take_delivery}),
     on_script_error=shell.apologise,
 )

@@ -25,7 +25,7 @@ def serve(options: dict[str, Any]) -> None:
     if options["no_browser"]:
         flags["server.headless"] = "true"
     if host in EVERY_INTERFACE:  # Or Streamlit would ask a web service for this machine's address.
-        flags["browser.serverAddress"] = socket.gethostname()
+        flags["browser.serverAddress"] = "127.0.0.1"
 
     from streamlit.web.cli import main as streamlit
 

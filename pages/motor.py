@@ -27,7 +27,7 @@ def show_paradigm(name: str, paradigm: Paradigm) -> None:
     is_cued = paradigm.parameters == CUED_PARAMETERS
     controls = ParameterControls(paradigm.parameters, "cued_" if is_cued else "coin_")
     options = {str(number): each for number, each in enumerate(paradigm.conditions, 1)}
-    condition = Choice(f"{name}_condition", "Look inside", "1", None, options)
+    condition = Choice(f"{name}_condition", "Look inside", str(paradigm.opening[0]), None, options)
     tables = [
         PhaseTable(f"{name}_phases_{number}", "Schedule", "", None, schedule)
         for number, schedule in enumerate(paradigm.conditions.values(), 1)
@@ -42,10 +42,13 @@ def show_paradigm(name: str, paradigm: Paradigm) -> None:
     if tables:
         with st.expander("Edit the schedule"):
             tables[shown].show()
-            st.button("Restore the original", on_click=tables[shown].reset)
+            with st.container(horizontal=True):
+                st.button("Add a rest before the last phase", on_click=tables[shown].add_rest)
+                st.button("Restore the original", on_click=tables[shown].reset)
+            st.caption("If any perturbation is over 5, all are scaled so that the largest is 1.")
 
     def reset() -> None:
-        condition.set("1")
+        condition.reset()
         for table in tables:
             table.reset()
 
@@ -63,8 +66,9 @@ def show_measured() -> None:
     controls = ParameterControls(Parameters(infer_bias=BIAS.value == "on"), "own_")
     fitting.move_sliders(controls)
     with st.container(horizontal=True, vertical_alignment="center", key="story"):
-        fitting.show_buttons()
-        st.markdown(fitting.summary(), width="stretch")
+        with st.container(horizontal=True, width="content"):
+            fitting.show_buttons()
+        st.markdown(fitting.summary(controls.value), width="stretch")
     experiment = Experiment(
         MEASURED,
         perturbations=tuple(person.perturbations.tolist()),
@@ -84,7 +88,12 @@ def show_experiment(
     def reset_all() -> None:
         reset()
         controls.set(controls.start)
-        others: list[Control[Any]] = [RUNS, SEED, BIAS, *player.VIEW.values()]
+        others: list[Control[Any]] = [
+            RUNS,
+            SEED,
+            BIAS,
+            *player.view_of(experiment.phenomenon).values(),
+        ]
         for control in others:
             control.reset()
 

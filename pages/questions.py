@@ -49,7 +49,9 @@ if rows := fit_plots.by_stickiness(fits):
     with right:
         profiles = fit_plots.alpha_profiles(group, fits, chosen, figure.layout["height"])
         charts.chart(profiles, "alpha-profiles")
-        st.caption("So each person gets a profile, and no number.")
+        st.caption(
+            "The data rule out some values of α but leave a wide range, so there is no estimate."
+        )
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown(f"**{literal(subject.label)}.** {answer_sentences.on_stickiness(fit)}")

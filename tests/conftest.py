@@ -30,6 +30,7 @@ def unavailable(reason):
 def no_outside_data(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CONTEXTMEM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("CONTEXTMEM_CLASSES", str(tmp_path_factory.mktemp("classes")))
         patch.delenv("CONTEXTMEM_DATA", raising=False)
         yield
 

@@ -4,7 +4,7 @@ Figures are plain dictionaries: Plotly's validation would take longer than the m
 """
 
 import html
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -36,6 +36,7 @@ class Figure:
         self.columns = columns or len(titles)
         rows = -(-len(titles) // self.columns)
         titled = any(titles)
+        self.short_on_a_phone: Collection[int] = ()  # Panels that need little height.
         self.data: list[Part] = []
         self.layout: Part = {
             "height": height,

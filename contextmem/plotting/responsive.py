@@ -9,8 +9,11 @@ from contextmem.plotting.figure import Figure
 LARGE_TEXT = 1.25
 LARGE_HEIGHT = 1.45
 PHONE_PANEL = 240
-PHONE_GAP = 100
+PHONE_GAP = 100  # Above a panel.
+SHORT_PANEL = 66
+SHORT_GAP = 30
 PHONE_LETTERS = 38
+CAMERA = 24
 
 
 def fitted(figure: Figure, screen: str) -> Figure:
@@ -45,13 +48,21 @@ def _stack(figure: Figure) -> None:
     layout["margin"]["t"] = 50 + 26 * -(-in_legend // PHONE_LETTERS)
     if len(numbers) > 1:
         panel = min(PHONE_PANEL, layout["height"] * figure.columns // len(numbers))
-        total = len(numbers) * (panel + PHONE_GAP) - PHONE_GAP
+        sizes = [
+            (SHORT_PANEL, SHORT_GAP) if row in figure.short_on_a_phone else (panel, PHONE_GAP)
+            for row in range(len(numbers))
+        ]
+        total = sum(map(sum, sizes)) - sizes[0][1]
         layout["height"] = total + layout["margin"]["t"] + 50
         for row, number in enumerate(numbers):
-            top = 1 - row * (panel + PHONE_GAP) / total
+            bottom = max(1 - (sum(map(sum, sizes[: row + 1])) - sizes[0][1]) / total, 0)
             layout[f"xaxis{number}"] |= {"domain": [0, 1], "showticklabels": True}
-            down = [max(top - panel / total, 0), top]
+            down = [bottom, min(bottom + sizes[row][0] / total, 1)]
             layout[f"yaxis{number}"] |= {"domain": down, "showticklabels": True}
+    if in_legend:  # Clear of the camera button.
+        layout["margin"]["t"] += CAMERA
+        layout["height"] += CAMERA
+        layout["legend"]["y"] = 1 - CAMERA / layout["height"]
     for number in numbers:  # A finger must be able to scroll the page.
         layout[f"xaxis{number}"]["fixedrange"] = layout[f"yaxis{number}"]["fixedrange"] = True
     titles = [layout[f"xaxis{number}"].get("title", {"text": ""}) for number in numbers]

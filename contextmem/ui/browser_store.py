@@ -71,20 +71,18 @@ class BrowserStore:
         handled = {
             key: item for key, item in self._changes.items() if item.revision in message["handled"]
         }
-        if message.get("refused"):
-            self._unsaved |= handled
-        else:
-            self._unsaved = {key: item for key, item in self._unsaved.items() if key not in handled}
-            sent = {
-                key: Item(str(item["revision"]), str(item["text"]))
-                for key, item in message["items"].items()
-            }
-            items = self._items | handled | sent
-            self._items = {
-                key: item
-                for key, item in items.items()
-                if item.text is not None and (key in handled or key not in message["gone"])
-            }
+        self._unsaved = {key: item for key, item in self._unsaved.items() if key not in handled}
+        written = {} if message.get("refused") else handled
+        self._unsaved |= {key: item for key, item in handled.items() if key not in written}
+        sent = {
+            key: Item(str(item["revision"]), str(item["text"]))
+            for key, item in message["items"].items()
+        }
+        self._items = {
+            key: item
+            for key, item in (self._items | written | sent).items()
+            if item.text is not None and (key in written or key not in message["gone"])
+        }
         self._changes = {key: item for key, item in self._changes.items() if key not in handled}
         self.is_open = True
 

@@ -35,7 +35,7 @@ def chart(figure: Figure, key: str, on_click: Callable[[float, float], None] | N
     drawn = go.Figure({"data": figure.data, "layout": layout}, _validate=False)
     config = PLOTLY_CONFIG | {"toImageButtonOptions": saving}
     if viewport.kind() == "phone":
-        config["displayModeBar"] = False
+        config |= {"displayModeBar": True, "modeBarButtons": [["toImage"]]}  # Nothing can hover.
     st.plotly_chart(drawn, config=config, key=key, height=figure.layout["height"])
     if on_click:
         ranges = figure.layout["xaxis"]["range"], figure.layout["yaxis"]["range"]

@@ -27,7 +27,11 @@ def mount(module: str, styles: Sequence[str], key: str, data: object, **callback
 
 
 def mount_with_courier(
-    module: str, key: str, data: dict[str, Any], receive: Callable[[Any], None]
+    module: str,
+    key: str,
+    data: dict[str, Any],
+    receive: Callable[[Any], None],
+    styles: Sequence[str] = (),
 ) -> None:
     """The same, for a module that sends its messages through web/courier.js until they arrive."""
     receipt = f"{key}_receipt"
@@ -39,5 +43,9 @@ def mount_with_courier(
             st.session_state[receipt] = message["id"]
 
     mount(
-        module, (), key, data | {"receipt": st.session_state.get(receipt)}, on_message_change=take
+        module,
+        styles,
+        key,
+        data | {"receipt": st.session_state.get(receipt)},
+        on_message_change=take,
     )

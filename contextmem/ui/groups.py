@@ -39,10 +39,11 @@ class Groups(Generic[Member]):
             groups.setdefault(saved.group, {})[saved.member.name] = saved.member
         return groups
 
-    def save(self, group: str, members: Mapping[str, Member]) -> None:
-        """Add these, or replace those of the same name."""
+    def save(self, group: str, members: Mapping[str, Member], only: bool = False) -> None:
+        """Add these, or replace those of the same name. With `only`, remove the others."""
         had = {saved.member.name: saved for saved in self._saved() if saved.group == group}
-        texts: dict[str, str | None] = {}
+        left_out = [saved.key for name, saved in had.items() if only and name not in members]
+        texts: dict[str, str | None] = dict.fromkeys(left_out)
         for place, (name, member) in enumerate(members.items()):
             new = _Saved(f"{self.kind}/{secrets.token_hex(8)}", time.time_ns() + place, group, None)
             saved = had.get(name, new)

@@ -51,6 +51,13 @@ def setting(key: str, default: Value, parse: Callable[[str], Value]) -> Value:
     return settings()[key]
 
 
+def forget(key: str) -> None:
+    """Take a key out of the address for good."""
+    settings()[key] = ""
+    st.session_state["in_link"].pop(key, None)
+    st.query_params.pop(key, None)
+
+
 def publish() -> None:
     """Put the settings that this page has used in the address bar."""
     used = {key: text for key, text in st.session_state["in_link"].items() if text}

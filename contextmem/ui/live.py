@@ -14,6 +14,7 @@ from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
+from starlette.requests import HTTPConnection
 from starlette.status import WS_1008_POLICY_VIOLATION, WS_1009_MESSAGE_TOO_BIG
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -30,7 +31,7 @@ _workers = ThreadPoolExecutor(64, "live")
 
 async def serve(socket: WebSocket, drawings: Mapping[str, str]) -> None:
     """`drawings` names the module whose `answer(request, pace)` serves each drawing."""
-    if not _is_from_this_app(socket):
+    if not is_from_this_app(socket):
         await socket.close(WS_1008_POLICY_VIOLATION)
         return
     await socket.accept()
@@ -48,11 +49,11 @@ async def serve(socket: WebSocket, drawings: Mapping[str, str]) -> None:
         answering.cancel()
 
 
-def _is_from_this_app(socket: WebSocket) -> bool:
+def is_from_this_app(connection: HTTPConnection) -> bool:
     """Browsers always say which site is asking. Nothing is looked up."""
-    host = socket.headers.get("host", "").lower()
+    host = connection.headers.get("host", "").lower()
     try:
-        return urlsplit(socket.headers.get("origin", f"//{host}").lower()).netloc == host
+        return urlsplit(connection.headers.get("origin", f"//{host}").lower()).netloc == host
     except ValueError:
         return False
 

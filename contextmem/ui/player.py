@@ -34,8 +34,8 @@ def view_choice(key: str, *options: str) -> Choice:
     return Choice(key, key, options[0], None, {option: option for option in options})
 
 
-def playhead(key: str) -> Playhead:
-    return Playhead(key, "Trial", END, None)
+def playhead(key: str, start: str = END) -> Playhead:
+    return Playhead(key, "Trial", start, None)
 
 
 def show_player(drawing: str, key: str, show: bytes, view: View, **callbacks: Any) -> None:

@@ -28,8 +28,8 @@ def begin() -> None:
     st.session_state["controls_area"] = None if kind() == "phone" else st.sidebar
 
 
-def controls_area() -> DeltaGenerator:
+def controls_area(expanded: bool = False) -> DeltaGenerator:
     """The sidebar; on a phone, where that would hide the figure, a sheet along the bottom."""
     if st.session_state["controls_area"] is None:
-        st.session_state["controls_area"] = st.expander("Controls", key="controls")
+        st.session_state["controls_area"] = st.expander("Controls", expanded, key="controls")
     return st.session_state["controls_area"]

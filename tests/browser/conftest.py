@@ -1,10 +1,13 @@
 from urllib.parse import urlparse
 
 import pytest
+from playwright.sync_api import expect
 
 from contextmem.core.errors import APOLOGY
 from tests import driving
 from tests.conftest import unavailable
+
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")

@@ -120,7 +120,7 @@ def test_the_first_move_after_a_restart_counts(visit, control):
         if control == "slider":
             showing(page, f"α {(value := hold(page, 'Concentration', 0.7))}, ρ 0.5")
             page.mouse.up()
-            expect(page).to_have_url(re.compile(f"alpha={value}&rho=0.5&.*at=50"), timeout=30_000)
+            expect(page).to_have_url(re.compile(f"alpha={value}&rho=0.5&.*at=50"))
         else:
             page.get_by_role("button", name="Reset").click()
             showing(page, "ρ 0.9")
@@ -142,7 +142,7 @@ def test_b_follows_its_own_slider_and_can_copy_a(visit):
 def test_the_tour_follows_a_held_slider(visit):
     page = visit("learn")
     value = hold(page, "Memory noise", 0.9)
-    expect(page.get_by_text(f"At σx {value},")).to_be_visible(timeout=30_000)
+    expect(page.get_by_text(f"At σx {value},")).to_be_visible()
 
 
 def test_on_a_phone_a_slider_and_the_picture_show_together(visit):

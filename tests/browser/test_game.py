@@ -1,5 +1,6 @@
 import io
 import json
+from urllib.parse import urlparse
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,8 @@ from playwright.sync_api import expect
 import contextmem as cm
 from contextmem.spatial.data.writing import subject_table
 from tests.browser.test_player import download
-from tests.driving import showing
+from tests.conftest import RELEASED
+from tests.driving import serve, showing
 
 FAST_CLOCK = """{
   const real = requestAnimationFrame;
@@ -40,7 +42,7 @@ def play_step(page, step, rng, touch=False):
 @pytest.mark.parametrize("screen", [{}, {"width": 390, "height": 700, "has_touch": True}])
 def test_a_whole_game_saves_what_was_clicked(visit, tmp_path, screen):
     page = visit("play", before=lambda page: page.add_init_script(FAST_CLOCK), **screen)
-    page.get_by_role("button", name="Classroom game").click()
+    page.get_by_role("button", name="Short game").click()
     steps = saved(page)["steps"]
     rng = np.random.default_rng(0)
     clicks = []
@@ -62,20 +64,27 @@ def test_a_whole_game_saves_what_was_clicked(visit, tmp_path, screen):
         s["mask"]["black"] for s in steps[4:] if "mask" in s
     ]
     (player,) = cm.load(path).values()
-    assert len(player.studied) == 33
+    assert len(player.studied) == 24
     assert set(player.predictions.horizon) == {1, 5, 10}
     loaded = subject_table(player).drop(columns="subject").astype(float)
     pd.testing.assert_frame_equal(loaded, rows[loaded.columns].astype(float))
 
     page.reload()
-    expect(page.get_by_text("can show very little")).to_be_visible(timeout=30_000)
+    expect(page.get_by_text("can show very little")).to_be_visible()
     page.get_by_role("button", name="Explore yourself").click()
     showing(page, player.name)
+    page.wait_for_url("**subject=player**")
 
-    page.go_back()
+    page.reload()
+    showing(page, player.name)
+    link = page.url
+
+    page.goto(link.split("?")[0] + "play")
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Play again").click()
-    expect(page.get_by_text("can show very little")).to_be_hidden(timeout=30_000)
+    expect(page.get_by_text("can show very little")).to_be_hidden()
+    page.goto(link)
+    expect(page.get_by_text("that data is not in this browser")).to_be_visible()
 
 
 def test_the_mole_and_the_mask_are_shown_as_recorded(visit):
@@ -99,3 +108,50 @@ def test_the_mole_and_the_mask_are_shown_as_recorded(visit):
     picture = Image.open(io.BytesIO(page.locator(".cm-emblem").screenshot(animations="disabled")))
     square = [(index + 0.5) / 8 * picture.width for index in steps[0]["mask"]["square"]]
     assert (picture.getpixel(square)[0] < 100) == steps[0]["mask"]["black"]
+
+
+def fast(page):
+    page.add_init_script(FAST_CLOCK)
+
+
+def test_an_older_tab_goes_on_from_the_newest_answers_and_starting_over_deals_anew(visit):
+    page = visit("play", before=fast)
+    page.get_by_role("button", name="Short game").click()
+    steps = saved(page)["steps"]
+    rng = np.random.default_rng(0)
+    play_step(page, steps[0], rng)
+    older = page.context.new_page()
+    fast(older)
+    older.goto(page.url)
+    older.get_by_role("button", name="Continue").wait_for()
+    page.bring_to_front()
+    page.wait_for_selector("[data-phase=question]")
+    page.keyboard.press("B")  # As with Caps Lock on.
+    page.wait_for_selector("[data-phase=recall]").click()
+    answers = saved(page)["answers"]
+    older.bring_to_front()
+    older.get_by_role("button", name="Continue").click()
+    play_step(older, steps[2], rng)
+    assert saved(older)["answers"][:-1] == answers
+    older.close()
+
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Start over").click()
+    page.get_by_role("button", name="Short game").click()
+    assert saved(page)["steps"] != steps
+
+
+def test_a_game_goes_on_and_is_saved_when_the_server_goes_away(visit, tmp_path):
+    rng = np.random.default_rng(0)
+    half = (RELEASED / "half-played-game.json").read_text()
+    restore = f"localStorage['contextmem-game'] ??= {json.dumps(half)};"
+    with serve() as server:
+        page = visit(f"{server.url}/play", lambda page: page.add_init_script(restore + FAST_CLOCK))
+        page.get_by_role("button", name="Continue").click()
+    page.wait_for_timeout(6000)  # Streamlit tries for a while before it opens its dialog.
+    for step in json.loads(half)["steps"][len(json.loads(half)["answers"]) :]:
+        play_step(page, step, rng)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    with serve(port=urlparse(server.url).port):
+        expect(page.get_by_text("Your stickiness ρ is")).to_be_visible(timeout=90_000)
+    assert len(pd.read_csv(download(page, "Your trials", tmp_path))) == 46

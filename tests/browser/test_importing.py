@@ -23,7 +23,7 @@ def drop(page, *paths):
 
 
 def see(page, words):
-    expect(page.get_by_text(words).first).to_be_visible(timeout=30_000)
+    expect(page.get_by_text(words).first).to_be_visible()
 
 
 def edit(page, what):

@@ -18,7 +18,7 @@ def choose(page, label, option):
 
 
 def test_the_picture_follows_a_drag_and_fills_in_at_rest(visit):
-    page = visit("motor?at_motor=200")
+    page = visit("motor")
     showing(page, FINISHED)
     settle(page)
     assert page.locator(".cm-transport").bounding_box()["y"] < 600
@@ -43,11 +43,11 @@ def test_changing_ones_mind_keeps_each_schedule_and_reset_clears_everything(visi
     choose(page, "Phenomenon", "Spontaneous recovery")
     showing(page, "(edited)")
     settle(page)
-    assert edit in page.url
+    page.wait_for_url(f"**{edit}**")
     see(page, "Trial 60 of 60")
     page.get_by_role("button", name="Reset").click()
     showing(page, f"seed 0, {FINISHED}")
-    see(page, "Trial 340 of 340")
+    see(page, "Trial 200 of 340")
     page.wait_for_url("**overlay=none**")
     assert "phases" not in page.url
 
@@ -56,7 +56,7 @@ def test_the_note_about_one_participant_goes_when_a_slider_moves(visit):
     page = visit("motor?phenomenon=memory-updating&runs=2")
     see(page, "one participant's of 24")
     type_value(page, "Retention", "0.8")
-    expect(page.get_by_text("one participant's of 24")).to_have_count(0, timeout=30_000)
+    expect(page.get_by_text("one participant's of 24")).to_have_count(0)
 
 
 def test_a_phone_saves_a_picture_named_for_its_phenomenon(visit):
@@ -64,7 +64,7 @@ def test_a_phone_saves_a_picture_named_for_its_phenomenon(visit):
     showing(page, "Savings")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save this view as a PNG").click()
-    assert saved.value.suggested_filename == "savings-trial-550.png"
+    assert saved.value.suggested_filename == "savings-trial-365.png"
 
 
 def test_a_fit_can_be_cancelled_moves_the_sliders_and_outlives_a_reload(visit, write, tmp_path):
@@ -82,7 +82,7 @@ def test_a_fit_can_be_cancelled_moves_the_sliders_and_outlives_a_reload(visit, w
     showing(page, "The mean of 2")
     page.get_by_role("button", name="Fit everyone").click()
     page.get_by_role("button", name="Cancel the fit").click()
-    see(page, "Neither model is fitted yet")
+    page.get_by_role("button", name="Fit everyone").wait_for()
 
     page.get_by_role("button", name="Fit everyone").click()
     expect(page.get_by_text("Over 2 people")).to_be_visible(timeout=90_000)

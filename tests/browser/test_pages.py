@@ -5,7 +5,17 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_player import download
-from tests.driving import new_page, panel, playhead, serve, settle, showing, slider, type_value
+from tests.driving import (
+    PHONE,
+    new_page,
+    panel,
+    playhead,
+    serve,
+    settle,
+    showing,
+    slider,
+    type_value,
+)
 
 
 def navigate(page, name):
@@ -68,22 +78,24 @@ def test_figures_save_as_svg(visit, tmp_path):
 
 
 def test_one_edit_lengthens_the_second_phase(visit):
-    page = visit("motor", height=1100)
+    page = visit("motor", height=1200)
+    showing(page, "mean of 20 runs")
+    settle(page)
     page.get_by_text("Edit the schedule").click()
     page.wait_for_timeout(600)
     box = page.get_by_test_id("stDataFrame").bounding_box()
     page.mouse.dblclick(box["x"] + 120, box["y"] + 35 * 3.5, delay=80)
     page.locator(".gdg-input").fill("300")
     page.keyboard.press("Enter")
-    expect(page).to_have_url(re.compile("125x1%2C300x-1%2C150xC"), timeout=30_000)
-    expect(page.get_by_text("Your schedule")).to_be_visible(timeout=30_000)
+    expect(page).to_have_url(re.compile("125x1%2C300x-1%2C150xC"))
+    expect(page.get_by_text("(edited)")).to_be_visible()
     page.get_by_role("button", name="Restore the original").click()
-    expect(page.get_by_text("Your schedule")).to_be_hidden(timeout=30_000)
+    expect(page.get_by_text("(edited)")).to_be_hidden()
 
 
 def test_the_tour_can_be_walked_from_the_keyboard(visit):
     page = visit("learn")
-    for number in range(1, 7):
+    for number in range(1, 8):
         expect(page.get_by_role("heading", level=2)).to_contain_text(f"{number}. ")
         expect(page.locator(".stPlotlyChart .cartesianlayer")).to_have_count(1)
         page.get_by_role("button", name="Next").press("Enter")
@@ -168,3 +180,38 @@ def test_a_bug_gets_an_apology_and_a_traceback_in_the_log(browser, capfd):
         assert "a bug" not in page.locator("body").inner_text()
         page.context.close()
     assert "a bug" in "".join(capfd.readouterr())
+
+
+def test_each_step_opens_on_its_own_start(visit):
+    page = visit("learn?step=trial")
+    type_value(page, "Trial", "13")
+    type_value(page, "Stickiness", "0.99")
+    page.wait_for_url("**rho_learn=0.99**")
+    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_text("they are resampled")).to_be_visible()
+    type_value(page, "Particles", "1")
+    expect(page.get_by_text("every particle carries on")).to_be_visible()
+    page.get_by_role("button", name="Reset", exact=True).click()
+    expect(page.get_by_text("they are resampled")).to_be_visible()
+
+
+def test_a_phone_has_a_steps_slider_verdict_and_next_in_sight(visit):
+    page = visit("learn", **PHONE)
+    page.get_by_text("Shorter").click()
+    for part in (page.get_by_text("Not quite"), page.get_by_role("button", name="Next")):
+        expect(part).to_be_in_viewport()
+    expect(page.get_by_role("slider").first).to_be_in_viewport()
+    expect(page.get_by_role("button", name="Download plot")).to_be_visible()
+
+
+def test_the_sandbox_comes_back_after_undo_or_a_reload(visit):
+    page = visit("learn?step=sandbox")
+    for x in (150, 250):
+        panel(page, "Arena").click(position={"x": x, "y": 200})
+    for press, count in ((None, 2), ("A-B-A", 18), ("Undo", 2), ("Clear", 0), ("Undo", 2)):
+        if press:
+            page.get_by_role("button", name=press).click()
+        expect(page.get_by_text(f"Trial {count} of {count}")).to_be_visible()
+        settle(page)
+    page.reload()
+    expect(page.get_by_text("Trial 2 of 2")).to_be_visible()

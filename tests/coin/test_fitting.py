@@ -87,6 +87,7 @@ def test_the_real_reaches_are_fitted_from_the_command(reference, tmp_path):
         (SHORT * 0, np.zeros(80), "no learning"),
         (SHORT * 30, np.zeros(80), "largest perturbation is 1"),
         (SHORT, np.full(80, 25), "largest perturbation is 1"),
+        (SHORT, -np.nan_to_num(SHORT), "opposite sign"),
         (np.ones(6000), np.ones(6000), "at most 5,000"),
         (SHORT, ["a"] * 80, "adaptation"),
     ],

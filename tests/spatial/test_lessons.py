@@ -5,6 +5,8 @@ import pytest
 from scipy import stats
 
 import contextmem as cm
+from contextmem import coin
+from contextmem.coin.analysis import outcomes
 from contextmem.spatial.analysis import lessons
 from contextmem.spatial.analysis.landscape import GRID_ALPHAS, GRID_RHOS
 from contextmem.spatial.figures import lesson_plots
@@ -78,6 +80,15 @@ def test_the_clouds_spread_unless_nothing_sticks():
     traces = lesson_plots.blending(START._replace(rho=0.0)).data
     assert np.array_equal(traces[1]["x"], traces[7]["x"])
     assert len(traces[0]["x"]) == 0
+
+
+def test_both_models_find_two_contexts_and_return_to_the_first():
+    history = np.repeat([1.0, -1.0, 1.0], 25)
+    dots = lessons.follow_history(history, START)
+    forces = outcomes.follow_history(history, coin.Parameters())
+    for _, contexts in (dots, forces):
+        assert list(contexts[[10, 35, 60]]) == [0, 1, 0]
+    assert dots[0][27] < -0.6 < forces[0][27]  # Only the dot model trusts a new context at once.
 
 
 def test_the_starters_do_what_their_names_say():

@@ -19,7 +19,7 @@ from tests.unpacking import unpack
 
 @pytest.fixture(scope="module")
 def host():
-    app = Starlette(routes=routes("explore", LIVE_DRAWINGS))
+    app = Starlette(routes=routes("explore", LIVE_DRAWINGS, {}))
     server = uvicorn.Server(uvicorn.Config(app, "127.0.0.1", 0, log_level="error"))
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()

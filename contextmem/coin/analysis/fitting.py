@@ -9,6 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from contextmem.coin.analysis.search import AXES, N_AROUND, N_SPREAD, POPULATION, Search
+from contextmem.coin.data.person import Person
+from contextmem.coin.data.reach_units import PLAIN_FOR_A_PERSON, following
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.simulation import check_units, checked_trials, simulate_quietly
 from contextmem.coin.model.two_rate import CLASSIC, Rates, two_rate
@@ -26,6 +28,7 @@ EXPLORING, TRAINING, FINISHING = 9, 16, 16
 CLEAR_BIC = 10
 LUCK = 0.15  # How far another seed can move COIN's BIC, for each reach.
 REACH = 3.5  # SDs either side. The slopes are local, so 2 would cover too seldom.
+FINEST = 0.005  # A smaller RMS error is below what the mean of COIN's runs can resolve.
 PINNED = 1 / 3  # Of the range searched.
 
 
@@ -91,7 +94,7 @@ def fit(
     start = Parameters(infer_bias=infer_bias)
     measured = _checked_reaches(adaptation, sizes, start)
     counted = np.isfinite(measured)
-    is_held_out = counted & (counted.cumsum() % HELD_OUT == 0)
+    is_held_out = _held_out(counted)
     training = np.where(is_held_out, np.nan, measured)
 
     def mean_curve(point: Floats) -> Floats:
@@ -149,6 +152,14 @@ def fit_two_rate(perturbations: Floats, target: Floats) -> Rates:
     return Rates(*fast, *slow)
 
 
+def _held_out(counted: np.ndarray) -> np.ndarray:
+    """One of every few reaches, at no fixed place among them, which could dodge every switch."""
+    reaches = np.flatnonzero(counted)
+    groups = np.arange(len(reaches) // HELD_OUT)
+    chosen = reaches[HELD_OUT * groups + generator(0).integers(HELD_OUT, size=len(groups))]
+    return np.isin(np.arange(len(counted)), chosen)
+
+
 def _checked_reaches(adaptation: ArrayLike, perturbations: Floats, start: Parameters) -> Floats:
     measured = checks.floats("adaptation", adaptation)
     if measured.shape != perturbations.shape:
@@ -170,6 +181,11 @@ def _checked_reaches(adaptation: ArrayLike, perturbations: Floats, start: Parame
             "perturbations and adaptation must be in units where the largest perturbation is 1: "
             "divide both by its size, or read them with coin.load"
         )
+    if following([Person("", perturbations, measured)]) < -PLAIN_FOR_A_PERSON:
+        raise InputError(
+            "adaptation must be positive when it counters a positive perturbation, but it seems "
+            "to have the opposite sign: negate it, or read it with coin.load"
+        )
     check_units(perturbations, start)
     return measured
 
@@ -190,7 +206,7 @@ def _score(
     measured: Floats, fitted: Floats, trained: Floats, is_held_out: np.ndarray, n_free: int
 ) -> Score:
     count = np.isfinite(measured).sum()
-    variance = max(float(np.nanmean((measured - fitted) ** 2)), 1e-12)
+    variance = max(float(np.nanmean((measured - fitted) ** 2)), FINEST**2)
     bic = count * (np.log(2 * np.pi * variance) + 1) + (n_free + 1) * np.log(count)
     held_out = np.sqrt(np.mean((measured - trained)[is_held_out] ** 2))
     return Score(float(np.sqrt(variance)), float(held_out), float(bic))

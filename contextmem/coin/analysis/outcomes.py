@@ -12,7 +12,7 @@ from contextmem.coin.data.schedules import Schedule
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.simulation import simulate_quietly
 from contextmem.coin.model.two_rate import CLASSIC, Rates, two_rate
-from contextmem.core.arrays import Floats
+from contextmem.core.arrays import Floats, Ints
 from contextmem.core.parallel import in_stages
 
 COMPONENTS = ("explicit", "implicit", "proper", "apparent", "decisive")
@@ -68,6 +68,17 @@ def run_paradigm(
 
     outcomes = in_stages([partial(run, schedule) for schedule in conditions.values()])
     return dict(zip(conditions, outcomes, strict=True))
+
+
+def follow_history(forces: Floats, parameters: Parameters) -> tuple[Floats, Ints]:
+    """The force that was expected on each trial, and the context that was blamed for it."""
+    result = simulate_quietly(forces, None, parameters, 8, 50, 0, ())
+    blamed = result.responsibilities.mean(axis=0)
+    contexts = blamed.argmax(axis=1)
+    # On its first trial a context is still the novel one, so it takes its name from the next.
+    is_novel = contexts == blamed.shape[1] - 1
+    contexts[is_novel] = np.roll(contexts, -1)[is_novel]
+    return result.motor_output.mean(axis=0), contexts
 
 
 def exposure_trials(schedule: Schedule) -> np.ndarray:

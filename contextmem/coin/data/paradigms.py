@@ -22,6 +22,7 @@ class Paradigm(NamedTuple):
     title: str
     story: str  # What people do, and how COIN explains it.
     conditions: dict[str, Schedule]
+    opening: tuple[int, int]  # The condition and the trial that show it best, from 1.
     parameters: Parameters = Parameters()
 
 
@@ -77,6 +78,7 @@ PARADIGMS = {
         "error to guide them. COIN keeps both memories, and with no feedback it bets on the "
         "context that it has met most.",
         {"Spontaneous": _SPONTANEOUS},
+        (1, 200),
     ),
     "evoked-recovery": Paradigm(
         "Evoked recovery",
@@ -87,6 +89,7 @@ PARADIGMS = {
             "Evoked": _phases(*_LEARN_THEN_REVERSE, (2, CHANNEL), (2, 1), (146, CHANNEL)),
             "Spontaneous": _SPONTANEOUS,
         },
+        (1, 195),
     ),
     "delay": Paradigm(
         "A rest before recovery",
@@ -99,6 +102,7 @@ PARADIGMS = {
             ),
             "With no rest": _SPONTANEOUS,
         },
+        (1, 200),
     ),
     "savings": Paradigm(
         "Savings",
@@ -106,6 +110,7 @@ PARADIGMS = {
         "still has the memory, and has learned that this context tends to last, so it expresses "
         "it sooner.",
         {"Savings": _phases((60, 0), *_EXPOSURE, (110, 0), *_EXPOSURE)},
+        (1, 365),
     ),
     "anterograde-interference": Paradigm(
         "Anterograde interference",
@@ -115,6 +120,7 @@ PARADIGMS = {
             f"{count} trials first": _phases((160, 0), *[(count, 1)] * (count > 0), (115, -1))
             for count in (0, 13, 41, 112, 230, 369)
         },
+        (5, 395),
     ),
     "environmental-consistency": Paradigm(
         "Environmental consistency",
@@ -122,6 +128,7 @@ PARADIGMS = {
         "learns how likely a context is to repeat. Where forces usually flip, it expects the "
         "opposite next, so its learning is negative.",
         {f"P(stay) {stay}": _consistency(stay) for stay in (0.1, 0.5, 0.9)},
+        (3, 426),
     ),
     "memory-updating": Paradigm(
         "Memory updating with cues",
@@ -129,6 +136,7 @@ PARADIGMS = {
         "most when its force and its cue both point there. COIN updates each memory as far as it "
         "holds that context responsible.",
         {"Cued": _memory_updating()},
+        (1, 1780),
         CUED_PARAMETERS,
     ),
     "explicit-implicit": Paradigm(
@@ -137,6 +145,7 @@ PARADIGMS = {
         "slow, unaware correction. In COIN the first is the context's state, and the second is "
         "the bias it infers in its own senses.",
         {"Rotation": _phases((100, 0), (200, 1), (20, -1), (100, CHANNEL))},
+        (1, 300),
         Parameters(infer_bias=True),
     ),
     "working-memory": Paradigm(
@@ -149,6 +158,7 @@ PARADIGMS = {
             ),
             "Without it": from_phases(*_BEFORE_TASK, Phase(192, CHANNEL)),
         },
+        (1, 597),
     ),
 }
 

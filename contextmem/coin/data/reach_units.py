@@ -27,7 +27,7 @@ def in_model_units(
         0,
         1,
     )
-    if is_ours and layout.opposite is None and abs(_following(people)) < PLAIN_FOR_A_FILE:
+    if is_ours and layout.opposite is None and abs(following(people)) < PLAIN_FOR_A_FILE:
         layout = replace(layout, opposite=False)
     signs = _signs(table, people, layout.opposite, notes)
     scaled = []
@@ -56,8 +56,8 @@ def _signs(
 ) -> list[int]:
     if opposite is not None:
         return [-1 if opposite else 1] * len(people)
-    overall = _following(people)
-    each = [_following([person]) for person in people]
+    overall = following(people)
+    each = [following([person]) for person in people]
     if all(abs(value) > PLAIN_FOR_A_PERSON for value in each):
         signs = [-1 if value < 0 else 1 for value in each]
         if flipped := [
@@ -79,7 +79,7 @@ def _size(person: Person) -> float:
     return float(np.nan_to_num(np.abs(person.perturbations)).max())
 
 
-def _following(people: Sequence[Person]) -> float:
+def following(people: Sequence[Person]) -> float:
     """The cosine between measure and perturbation, over the perturbed trials."""
     sizes = np.concatenate([person.perturbations for person in people])
     measured = np.concatenate([person.adaptation for person in people])

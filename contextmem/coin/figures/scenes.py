@@ -48,6 +48,7 @@ def show(experiment: Experiment, asked: Asked, used: Asked, staging: Staging) ->
     }
     return pack(
         layout="motor",
+        player=f"motor_{experiment.phenomenon}",
         file=experiment.phenomenon,
         trials=trials.tolist(),
         recent=RECENT,
@@ -85,6 +86,7 @@ def model_part(experiment: Experiment, asked: Asked, used: Asked) -> Part:
         "output": outcome.motor_output.mean(axis=0),
         "outputSd": outcome.motor_output_sd,
         "twoRate": outcome.two_rate,
+        "bias": outcome.components["implicit"],
         "decisive": outcome.components["decisive"],
         **{
             part: outcome.components[part] - outcome.components[part][before]

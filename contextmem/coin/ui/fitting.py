@@ -8,6 +8,7 @@ import streamlit as st
 
 from contextmem.coin.analysis.fitting import Fit
 from contextmem.coin.analysis.fitting_people import (
+    WINNERS,
     Fits,
     fit_people,
     fits_table,
@@ -15,8 +16,10 @@ from contextmem.coin.analysis.fitting_people import (
     on_one,
 )
 from contextmem.coin.data.person import Person
+from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.ui.motor_controls import ParameterControls, label_of
 from contextmem.coin.ui.people import Measured
+from contextmem.coin.ui.player import OVERLAY
 from contextmem.tables.writing import as_csv
 from contextmem.ui import link
 from contextmem.ui.computing import compute
@@ -56,24 +59,29 @@ class Fitting:
         if link.setting(TAKEN, "", str) != key and self.fit:
             controls.set(self.fit.parameters)
             link.settings()[TAKEN] = key
+            OVERLAY.set("two-rate")
 
     def show_buttons(self) -> None:
-        def ask(whom: str) -> None:
-            link.settings().update({ASKED.key: whom, TAKEN: ""})
-
         if self._waiting():
-            st.button("Cancel the fit", on_click=ask, args=("",))
+            finished = "one" if self._key(self.measured.shown) in self.known else ""
+            st.button("Cancel the fit", on_click=ASKED.set, args=(finished,))
             return
-        again = ASKED.value or "one"
-        st.button("Fit both models", type="primary", on_click=ask, args=(again,))
+        again = partial(link.settings().update, {ASKED.key: ASKED.value or "one", TAKEN: ""})
+        st.button(
+            "Back to the fit" if self.fit else "Fit both models", type="primary", on_click=again
+        )
         if len(self.measured.people) > 1:
-            st.button("Fit everyone", on_click=ask, args=("everyone",))
+            st.button("Fit everyone", on_click=ASKED.set, args=("everyone",))
 
-    def summary(self) -> str:
+    def summary(self, showing: Parameters) -> str:
         found = self.known.get(self._key(self.measured.shown)) if self.wanted else None
         if found is None:
             return "Neither model is fitted yet, so their distance from the data means little."
-        return on_one(found) if isinstance(found, Fit) else literal(f"{found}.")
+        if isinstance(found, str):
+            return literal(f"{found}.")
+        if showing != found.parameters:
+            return "The sliders have moved, so COIN's curve is no longer the fitted one."
+        return f"**{WINNERS[found.winner]}** Both curves are fitted; the grounds are below."
 
     def work(self) -> None:
         """Fit whoever is waiting. The one on screen comes first, and is shown at once."""
@@ -85,20 +93,21 @@ class Fitting:
 
     def show_results(self) -> None:
         if self.fit:
+            st.write(on_one(self.fit))
             st.subheader("What the data pin down", anchor=False)
             st.table(_parameters_table(self.fit), border="horizontal", hide_index=True)
             note("The curve is recovered far better than the parameters, and ranges are rough.")
-            self._offer_table({self.measured.shown.name: self.fit}, "Fit (CSV)")
+            self._offer_table({self.measured.shown.name: self.fit}, "Fit (CSV)", "coin-fit.csv")
         if ASKED.value == "everyone" and not self._waiting():
             fits = {name: self.known[self._key(p)] for name, p in self.measured.people.items()}
             st.subheader(literal(f"Everyone in {self.measured.group}"), anchor=False)
             st.write(on_everyone({name: f for name, f in fits.items() if isinstance(f, Fit)}))
             note(" ".join(f"{each}." for each in fits.values() if isinstance(each, str)))
             st.dataframe(fits_table(fits), hide_index=True)
-            self._offer_table(fits, "Everyone's fits (CSV)")
+            self._offer_table(fits, "Everyone's fits (CSV)", "coin-fits.csv")
 
-    def _offer_table(self, fits: Fits, label: str) -> None:
-        download(label, "coin-fits.csv", lambda: as_csv(fits_table(fits)))
+    def _offer_table(self, fits: Fits, label: str, file_name: str) -> None:
+        download(label, file_name, lambda: as_csv(fits_table(fits)))
 
     def _waiting(self) -> list[Person]:
         return [each for each in dict.fromkeys(self.wanted) if self._key(each) not in self.known]

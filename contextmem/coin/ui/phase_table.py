@@ -19,6 +19,8 @@ from contextmem.ui import link
 from contextmem.ui.controls import Control
 from contextmem.ui.text import refuse
 
+REST_TRIALS = 60
+
 
 @dataclass(frozen=True)
 class PhaseTable(Control[str]):
@@ -34,7 +36,15 @@ class PhaseTable(Control[str]):
         return phases_from_text(self.value) if self.value else None
 
     def reset(self) -> None:
-        self.set("")
+        self._replace_with("")
+
+    def add_rest(self) -> None:
+        *earlier, last = (self.edited or self.original).phases
+        rest = Phase(REST_TRIALS, CHANNEL, is_rest=True)
+        self._replace_with(phases_as_text(from_phases(*earlier, rest, last).phases))
+
+    def _replace_with(self, text: str) -> None:
+        self.set(text)
         link.settings()[f"{self.key}_resets"] = link.settings().get(f"{self.key}_resets", 0) + 1
 
     def show(self) -> None:

@@ -8,20 +8,25 @@ import streamlit as st
 
 from contextmem.coin.analysis.effects import effect_table
 from contextmem.coin.analysis.outcomes import results_table
+from contextmem.coin.data.paradigms import PARADIGMS
 from contextmem.coin.figures import scenes
 from contextmem.coin.figures.scenes import Staging
 from contextmem.coin.figures.tickets import Asked, Experiment
 from contextmem.core.shared_results import shared_results
 from contextmem.tables.writing import as_csv
+from contextmem.ui import link
 from contextmem.ui.computing import compute
 from contextmem.ui.downloads import download
-from contextmem.ui.player import View, offer_animation, playhead, show_player, view_choice
+from contextmem.ui.player import END, View, offer_animation, playhead, show_player, view_choice
 
 DRAWING = "motor"
-VIEW: View = {
-    "at": playhead("at_motor"),
-    "overlay": view_choice("overlay", "none", "decisive", "two-rate"),
-}
+OVERLAY = view_choice("overlay", "none", "decisive", "two-rate")
+
+
+def view_of(phenomenon: str) -> View:
+    """Each phenomenon has a playhead of its own, which opens where there is most to see."""
+    start = str(PARADIGMS[phenomenon].opening[1]) if phenomenon in PARADIGMS else END
+    return {"at": playhead(f"{phenomenon}_at", start), "overlay": OVERLAY}
 
 
 def play(experiment: Experiment, asked: Asked, staging: Staging) -> Callable[[], None]:
@@ -37,9 +42,10 @@ def play(experiment: Experiment, asked: Asked, staging: Staging) -> Callable[[],
     )
     rough = partial(scenes.show, experiment, asked, scenes.rough(experiment, asked), staging)
     show = compute(fine if is_ready else rough, "Simulating", cheap=True)
-    show_player(DRAWING, DRAWING, show, VIEW)
+    show_player(DRAWING, f"motor_{experiment.phenomenon}", show, view_of(experiment.phenomenon))
 
     def finish() -> None:
+        link.publish()
         if not is_ready:
             compute(fine, "Filling in the runs", cheap=True)
             st.session_state["motor_refined"] = wanted
@@ -64,5 +70,5 @@ def offer_exports(experiment: Experiment, asked: Asked, staging: Staging) -> Non
     download("Every trial (CSV)", f"{name}.csv", lambda: as_csv(trials()))
     download("The right-hand panel (CSV)", f"{name}-effect.csv", lambda: as_csv(effect()))
     show = compute(partial(scenes.show, experiment, asked, asked, staging), cheap=True)
-    offer_animation(DRAWING, show, VIEW, staging.title, name)
+    offer_animation(DRAWING, show, view_of(name), staging.title, name)
     st.caption("For a PNG or a video, use the buttons beside the learning curve.")

@@ -58,7 +58,8 @@ def on_learning(learned: Learned) -> Answer:
     elif learned.alpha.low > 10 * PAPER.alpha:
         answer = f"Yes, but the dots point to a far higher α than the paper's {PAPER.alpha:g}."
     return answer, (
-        f"Someone who learned by Bayes' rule from up to {MOST_DOTS} dots would reach α "
+        f"Someone who learned by Bayes' rule from these dots, up to the first {MOST_DOTS}, would "
+        "reach α "
         f"{alpha.value:,g} ({alpha.low:,g} to {alpha.high:,g}) and ρ {learned.rho:.2f}."
     )
 

@@ -110,3 +110,13 @@ def stories_at(run: Run, trial: int) -> Stories:
     particles = history.particles
     labels = [readouts.story(history, trial, place) for place in range(particles.shape[1])]
     return Stories(np.array(labels), particles[trial]["weight"], particles[trial + 1]["ancestor"])
+
+
+def follow_history(history: Floats, settings: Settings) -> tuple[Floats, Ints]:
+    """For dots left and right of centre: where each was expected, and its context."""
+    scale = 0.5
+    dots = _scatter(*((scale * side, 0) for side in history), each=1)
+    run = run_filter(dots, settings.alpha, settings.rho, method="fearnhead")
+    forecasts = (run.forecast(trial, 1) for trial in range(1, len(dots)))
+    expected = [weights @ pool["x"][: len(weights)] / scale for pool, weights in forecasts]
+    return np.array([0, *expected]), run.labels()

@@ -24,7 +24,9 @@ TOLERANCE = 0.015  # Two published decimals, plus Monte Carlo error.
 LUCK = 0.008  # How far another seed can move the lowest setting's mean cosine.
 METHOD = (
     "Brackets are 95% intervals: bootstrapped for the fit and for r, as in the paper, and "
-    "Student's t for the rest. A yes or a no needs p below 0.01, or the paper's own data. Chance "
+    "Student's t for the rest. On the paper's own subjects, yes means that its numbers or its "
+    "ranking come out again, whether or not a difference is significant. For other data, and for "
+    "beating chance, a yes or a no needs p below 0.01. Chance "
     "is the model's score when it sees the dots in a shuffled order. The paper tested r with a "
     "mixed model; here it is a one-sample t-test of each subject's own Fisher-transformed r."
 )

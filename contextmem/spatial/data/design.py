@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from contextmem.core.arrays import Floats, Ints
+from contextmem.spatial.model.settings import HORIZONS
 
 
 class Block(NamedTuple):
@@ -42,14 +43,28 @@ def full_session(rng: np.random.Generator) -> Session:
     return session([BLOCKS[index] for index in order], rng)
 
 
-def short_session(rng: np.random.Generator) -> Session:
-    """33 dots in three places, in the order A B C B A. A place keeps its block number."""
-    angle = rng.uniform(0, 360)
-    home = Block(6, 0.5, angle, 0.04)
-    second = Block(6, 0.7, angle + 125, 0.01)
-    third = Block(6, 0.5, angle + 235, 0.04)
-    visits = session([home._replace(dots=9), second, third, second, home], rng)
-    return visits._replace(blocks=np.minimum(visits.blocks, 6 - visits.blocks))
+def short_session(
+    rng: np.random.Generator,
+    order: str = "ABCDEA",
+    asked: Sequence[Sequence[int]] = ((1,), (1, 5), (1,), (1, 10)),
+) -> Session:
+    """The three-minute game, in the design that measured stickiness best in simulation.
+
+    It visits places round a ring in `order`. `asked` has the horizons to predict after each dot of
+    a visit. The first visit has none, since nothing yet tells staying from leaving.
+    """
+    places = np.unique(list(order), return_inverse=True)[1]
+    count = places.max() + 1
+    angles = rng.uniform(0, 360) + rng.permutation(count) * 360 / count
+    visits = [Block(len(asked), 0.65, angles[place], 0.015) for place in places]
+    dots = session(visits, rng).dots
+    questions = {
+        (seen + 1, horizon)
+        for seen in range(len(asked), len(dots))
+        for horizon in asked[seen % len(asked)]
+    }
+    finale = {(len(dots), horizon) for horizon in HORIZONS}  # What a class sees overlaid.
+    return Session(dots, places.repeat(len(asked)) + 1, sorted(questions | finale))
 
 
 def session(blocks: Sequence[Block], rng: np.random.Generator) -> Session:

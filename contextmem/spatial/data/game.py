@@ -1,27 +1,37 @@
 """The game's plan, which the browser runs, and the record that it sends back."""
 
+import json
 import re
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from contextmem.core import checks
 from contextmem.core.errors import InputError
 from contextmem.core.seeds import generator
 from contextmem.spatial.data.design import Session, from_polar, full_session, short_session
-from contextmem.spatial.data.loading import read_files
-from contextmem.spatial.data.subject import Subject
-from contextmem.tables.files import File
-from contextmem.tables.writing import as_csv
+from contextmem.spatial.data.subject import Predictions, Subject
+from contextmem.spatial.model.run import checked_dots
 
 FORMAT = 1
 BOARD = 8  # Squares a side.
+COLUMNS = ("trial", "x", "y", "x_resp", "y_resp", "block", "horizon", "shown_ms", "mask_correct")
+FURTHEST_CLICK = 1.5
+
 Step = dict[str, Any]
 
 
 class Game(NamedTuple):
     subject: Subject
-    csv: str  # The project's format, plus shown_ms and mask_correct.
+    rows: list[Step]  # Each step after the practice, with its answer.
+
+    def table(self) -> pd.DataFrame:
+        """The project's format, plus shown_ms and mask_correct."""
+        table = pd.DataFrame(self.rows, columns=COLUMNS).astype(float)
+        table.insert(0, "subject", self.subject.name)
+        return table.astype(dict.fromkeys(("trial", "block", "horizon", "mask_correct"), "Int64"))
 
 
 def plans(seed: int) -> dict[str, list[Step]]:
@@ -56,34 +66,47 @@ def _steps(session: Session, rng: np.random.Generator) -> list[Step]:
     return steps
 
 
-def finished_game(record: Any) -> Game:
-    """It goes through the ordinary reader, so that the download loads back as the same subject."""
+@lru_cache(maxsize=256)
+def saved_game(text: str) -> Game:
+    """A finished game, as the browser saves it."""
     try:
-        if record["format"] != FORMAT or not re.fullmatch(r"[0-9a-f]{6}", record["id"]):
-            raise ValueError
-        rows = [
-            step | answer for step, answer in zip(record["steps"], record["answers"], strict=True)
-        ]
-        columns = [
-            "trial",
-            "x",
-            "y",
-            "x_resp",
-            "y_resp",
-            "block",
-            "horizon",
-            "shown_ms",
-            "mask_correct",
-        ]
-        table = pd.DataFrame([row for row in rows if "practice" not in row]).reindex(
-            columns=columns
-        )
-        table = table.astype(float).astype(
-            dict.fromkeys(("trial", "block", "horizon", "mask_correct"), "Int64")
-        )
-    except (KeyError, TypeError, ValueError):
-        raise InputError("The game saved in this browser is damaged. Start a new one.") from None
-    table.insert(0, "subject", f"player-{record['id']}")
-    text = as_csv(table)
-    (subject,) = read_files([File("the game", text.encode())]).members.values()
-    return Game(subject, text)
+        record = json.loads(text)
+        if record["format"] == FORMAT and re.fullmatch(r"[0-9a-f]{6}", record["id"]):
+            return played(f"player-{record['id']}", record["steps"], record["answers"])
+    except (KeyError, TypeError, ValueError, IndexError, OverflowError):
+        pass
+    raise InputError("The game saved in this browser is damaged. Start a new one.")
+
+
+def played(name: str, steps: list[Step], answers: Any) -> Game:
+    pairs = zip(steps, checked_answers(steps, answers), strict=True)
+    rows = [step | answer for step, answer in pairs if "practice" not in step]
+
+    def columns(is_prediction: bool, *keys: str) -> np.ndarray:
+        chosen = [row for row in rows if ("horizon" in row) == is_prediction]
+        return np.array([[row[key] for key in keys] for row in chosen], float)
+
+    dots = checked_dots(columns(False, "x", "y"))
+    blocks = pd.factorize(columns(False, "block")[:, 0])[0] + 1
+    after, horizon = columns(True, "trial", "horizon").T.astype(np.int64, order="C")
+    if not (np.isin(after - 1, range(len(dots))).all() and (np.diff(after) >= 0).all()):
+        raise InputError("the game's predictions do not follow its dots")
+    predictions = Predictions(after, horizon, columns(True, "x_resp", "y_resp"))
+    recalled = columns(False, "x_resp", "y_resp")
+    return Game(Subject(name, dots, recalled, blocks, np.arange(len(dots)) + 1, predictions), rows)
+
+
+def checked_answers(steps: list[Step], answers: Any) -> list[Step]:
+    """Only the numbers that each step asks for."""
+    if not isinstance(answers, list) or len(answers) != len(steps):
+        raise InputError(f"a finished game has {len(steps)} answers")
+    click = dict.fromkeys(("x_resp", "y_resp"), (-FURTHEST_CLICK, FURTHEST_CLICK))
+    recall = click | {"shown_ms": (0, 1e12), "mask_correct": (0, 1)}
+    checked = []
+    for step, answer in zip(steps, answers, strict=True):
+        given = answer if isinstance(answer, dict) else {}
+        asked = click if "horizon" in step else recall
+        checked.append({key: checks.number(key, given.get(key), *asked[key]) for key in asked})
+        if checked[-1].get("mask_correct", 0) % 1:
+            raise InputError("mask_correct must be 0 or 1")
+    return checked

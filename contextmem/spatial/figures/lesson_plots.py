@@ -125,6 +125,7 @@ def microscope(run: Run, trial: int, why: Floats) -> Figure:
             {"range": [0, 1.3 * reach], "visible": False},
             {"autorange": "reversed", "showticklabels": panel == 1},
         )
+    figure.short_on_a_phone = 1, 2, 3
     figure.share_width([3, 2, 2, 2])
     figure.axes(0, {"domain": [0, 0.24]})
     return figure

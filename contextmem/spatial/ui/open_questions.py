@@ -31,7 +31,8 @@ def show_open_questions(group: list[Subject], fits: list[Fit], seed: int) -> Non
         st.caption(
             "Orange accounts are fitted to each person, blue ones see no responses, and purple "
             "ones see earlier responses. The control cannot be memory, so what it scores is bias. "
-            "For variance explained, every account's shifts are scaled to suit the person."
+            "For variance explained, every account's shifts are scaled to suit the person, so even "
+            "a shuffled order explains some of their bias."
         )
 
     far = compute(partial(far_scores, group, seed), "Scoring predictions")
@@ -45,7 +46,9 @@ def show_open_questions(group: list[Subject], fits: list[Fit], seed: int) -> Non
         chart(question_plots.duels(gains, axis, who), "returning")
 
     _ask("Do contexts jump or drift?", answer_sentences.on_drifting(standings))
-    power = st.expander("Are eight subjects enough to tell?", key="power", on_change="rerun")
+    power = st.expander(
+        "How often would eight simulated subjects tell?", key="power", on_change="rerun"
+    )
 
     learned = compute(partial(learn_settings, group, seed), "Weighing every setting")
     _ask("Could α and ρ be learned?", answer_sentences.on_learning(learned))

@@ -1,7 +1,8 @@
 """The subjects a visitor can see: the server's, and their own, which nobody else can."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -14,18 +15,19 @@ from contextmem.core.wording import some_of
 from contextmem.spatial.data import published, saving
 from contextmem.spatial.data.defaults import DATA_VARIABLE, named_layout
 from contextmem.spatial.data.demonstrations import demonstration_subjects
+from contextmem.spatial.data.game import saved_game
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject, describe, what_is_missing
 from contextmem.tables.batches import numbered_name, oddities
 from contextmem.tables.files import files_at
 from contextmem.ui import link
-from contextmem.ui.browser_store import wait_until_open
+from contextmem.ui.browser_store import store, wait_until_open
 from contextmem.ui.controls import Choice
 from contextmem.ui.groups import Groups
 from contextmem.ui.text import note, refuse
 
 GROUPS = Groups("dots", saving.as_data, saving.from_data)
-GAMES = Groups("game", saving.as_data, saving.from_data)  # Apart from every uploaded group.
+GAME_KEY = "contextmem-game"  # A class's game has its code after this.
 OWN_GAME = "Your game"
 
 
@@ -65,9 +67,16 @@ def key_of(subject: Subject) -> str:
     )
 
 
+def _own_games() -> Iterator[Subject]:
+    """They are apart from every uploaded group."""
+    for item in store().items(GAME_KEY).values():
+        with suppress(InputError):  # Play says that it is damaged.
+            yield replace(saved_game(item.text).subject, group=OWN_GAME)
+
+
 def offered(demonstrations: bool = False) -> dict[str, Subject]:
-    groups = [*GAMES.all().values(), *GROUPS.all().values()]
-    own = {key_of(subject): subject for group in groups for subject in group.values()}
+    uploaded = [subject for group in GROUPS.all().values() for subject in group.values()]
+    own = {key_of(subject): subject for subject in [*_own_games(), *uploaded]}
     return (demonstration_subjects() if demonstrations else {}) | served() | own
 
 

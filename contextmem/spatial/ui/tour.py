@@ -1,9 +1,8 @@
-"""The Learn page's steps: for each, a few sentences, a live figure and a prediction to make."""
+"""The dot model's steps on the Learn page."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 import streamlit as st
 
@@ -14,11 +13,11 @@ from contextmem.spatial.model.run import Run
 from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.model.weighing import CHOICES
 from contextmem.spatial.ui.dot_controls import LEARN
-from contextmem.spatial.ui.sandbox import sandbox
 from contextmem.ui.charts import chart
 from contextmem.ui.computing import compute
-from contextmem.ui.controls import Choice
+from contextmem.ui.controls import Control
 from contextmem.ui.slider import Slider
+from contextmem.ui.tour import Question, Step
 from contextmem.ui.viewport import controls_area
 
 # Few enough to see each one's story.
@@ -26,21 +25,6 @@ PARTICLES = replace(
     LEARN.n_particles, key="stories", default=10, stops=tuple(range(1, 21)), mark=None
 )
 TRIAL = Slider("trial", "Trial", 19, None, tuple(range(2, len(lessons.LESSON_DOTS))))
-
-
-class Question(NamedTuple):
-    text: str
-    options: tuple[str, ...]
-    answer: str
-    why: str
-
-
-class Step(NamedTuple):
-    name: str
-    title: str
-    text: str
-    show: Callable[[], None]
-    question: Question | None = None
 
 
 def _settings(*sliders: Slider) -> Settings:
@@ -200,6 +184,5 @@ STEPS = {
             "Nothing sticks, so even the very next dot comes from “where I usually am”.",
         ),
     ),
-    "sandbox": Step("Sandbox", "", "", sandbox),
 }
-STEP = Choice("step", "Step", "task", None, {key: step.name for key, step in STEPS.items()})
+CONTROLS: list[Control[Any]] = [*LEARN, PARTICLES, TRIAL]

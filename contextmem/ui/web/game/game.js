@@ -1,88 +1,87 @@
-import { element } from "../dom.js";
+import { Courier, isConnected } from "../courier.js";
+import { element, saveFile } from "../dom.js";
+import { deliverAll, deliveries } from "./delivery.js";
+import { isFinished, isSaving, keyFor, load, save, saves } from "./saved.js";
 import { Trials } from "./trials.js";
 
-const STORAGE_KEY = "contextmem-game";
+const RULES = [
+  "A mole shows in the garden for one second.",
+  "A checkerboard hides it. Then a ✕ marks one square: was it black (B) or white (W)?",
+  "Click where the mole was. Now and then, predict where one will be.",
+];
+const ALONE =
+  "Three practice moles come first. No name is asked, and the game stays in this browser.";
+const IN_CLASS =
+  "When you finish, your clicks and checkerboard answers go to your teacher, under a number and " +
+  "no name. They are kept on this server until the teacher deletes the class.";
 
-/** The game around the trials. Every answer is saved in the browser, so a reload loses nothing. */
+const randomHex = (bytes) =>
+  [...crypto.getRandomValues(new Uint8Array(bytes))]
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join("");
+
+/** The game around the trials. The saved game is the only copy, so tabs cannot undo each other. */
 class Game {
   root = element("div", { class: "cm-game" });
+  round = 0; // Counts screens, so that a trial that was overtaken stops.
 
-  constructor(setup) {
-    this.setup = setup;
-    this.record = this.load();
+  constructor(setup, courier) {
+    Object.assign(this, { setup, courier, key: keyFor(setup.code) });
+    const refresh = () => this.root.isConnected && this.showMenu();
+    saves.addEventListener(
+      "elsewhere",
+      () => this.progress !== progressOf(this.record) && refresh(),
+    );
+    deliveries.addEventListener("change", () => !this.isPlaying && refresh());
     this.showMenu();
   }
 
-  get finished() {
-    return Boolean(this.record) && this.record.answers.length >= this.record.steps.length;
+  get record() {
+    return load(this.key);
   }
 
-  load() {
-    try {
-      const record = JSON.parse(localStorage.getItem(STORAGE_KEY));
-      return Array.isArray(record.steps) && Array.isArray(record.answers) ? record : null;
-    } catch {
-      return null; // Nothing saved, or storage is blocked.
-    }
+  keep(record) {
+    save(this.key, record);
+    this.progress = progressOf(record);
+    if (!record?.answers.length || isFinished(record)) deliverAll();
   }
 
-  save() {
-    try {
-      localStorage.setItem(STORAGE_KEY, JSON.stringify(this.record));
-    } catch {
-      this.unsaved = true;
-    }
-  }
-
-  /** Keep offering a finished game until the server shows that it has it. */
-  deliver() {
-    const wanted = this.finished ? this.record.id : null;
-    if (wanted === (this.setup.received ?? null) || !this.root.isConnected || this.retry) return;
-    this.send("record", { ...(this.finished && this.record), sent: Date.now() });
-    this.retry = setTimeout(() => {
-      this.retry = null;
-      this.deliver();
-    }, 2000);
-  }
-
-  start(length) {
-    const id = [...crypto.getRandomValues(new Uint8Array(3))]
-      .map((byte) => byte.toString(16).padStart(2, "0"))
-      .join("");
-    this.record = { format: this.setup.format, id, steps: this.setup.plans[length], answers: [] };
-    this.save();
+  start(length, player = randomHex(16)) {
+    const { format, plans, code } = this.setup;
+    const attempt = (this.record?.attempt ?? 0) + 1;
+    const inClass = code && { code, player, attempt };
+    this.keep({ format, id: randomHex(3), steps: plans[length], answers: [], ...inClass });
+    if (!code) this.courier.send("dealt"); // The next game gets new moles.
     this.play();
   }
 
   discard(question) {
     if (!confirm(question)) return;
-    this.record = null;
-    this.save();
+    this.keep(null);
     this.showMenu();
-    this.deliver();
   }
 
   async play() {
-    const { steps, answers } = this.record;
+    const round = ++this.round;
     const trials = new Trials(this.setup.board);
-    const practice = steps.filter((step) => step.practice).length;
     const status = element("div", { class: "cm-status" });
-    while (!this.finished) {
+    this.isPlaying = true;
+    for (let record = this.record; record && !isFinished(record); record = this.record) {
+      const { steps, answers } = record;
       const step = steps[answers.length];
-      if (answers.length === practice)
+      if (!step.practice && steps[answers.length - 1]?.practice)
         await this.pause("That was the practice.", "Start the real game");
       if (!trials.garden.isConnected)
         this.root.replaceChildren(trials.prompt, trials.garden, trials.choices, status);
       const count = step.practice ? "Practice" : `Mole ${step.trial} of ${steps.at(-1).trial}`;
       status.textContent =
-        count + (this.unsaved ? " · This browser is not saving the game: do not reload." : "");
+        count + (isSaving() ? "" : " · This browser is not saving the game: do not reload.");
       const answer = await trials.run(step);
-      if (!this.root.isConnected) return;
-      answers.push(answer);
-      this.save();
+      if (!this.root.isConnected || round !== this.round) return;
+      if (progressOf(this.record) !== progressOf(record)) break;
+      this.keep({ ...record, answers: [...answers, answer], delivery: undefined });
     }
     this.showMenu();
-    this.deliver();
   }
 
   pause(words, label) {
@@ -91,51 +90,79 @@ class Game {
 
   showMenu() {
     const { record } = this;
-    if (this.finished) {
-      const again = () =>
-        this.discard("Start again? Download this game first if you want to keep it.");
-      const bar = element(
+    Object.assign(this, { isPlaying: false, round: this.round + 1, progress: progressOf(record) });
+    if (isFinished(record)) this.showFinished(record);
+    else if (record) this.showSaved(record);
+    else if (this.setup.closed) this.screen("This class is closed", ["Ask your teacher."]);
+    else this.showRules();
+  }
+
+  showRules() {
+    const { code } = this.setup;
+    const lengths = code
+      ? [["Join and play · 3 minutes", "short"]]
+      : [
+          ["Short game · 3 minutes", "short"],
+          ["Full experiment · 200 moles", "full"],
+        ];
+    const starts = lengths.map(([label, length]) => [label, () => this.start(length)]);
+    this.screen("Catch the mole", RULES, ...starts);
+    const notice = element("p", { class: "cm-status cm-notice" }, code ? IN_CLASS : ALONE);
+    this.root.lastChild.before(notice);
+  }
+
+  showSaved(record) {
+    const { trial, practice } = record.steps[record.answers.length];
+    const progress = practice
+      ? "You are in the practice."
+      : `You are at mole ${trial} of ${record.steps.at(-1).trial}.`;
+    const restart = record.code
+      ? () => confirm("Start from the first mole?") && this.start("short", record.player)
+      : () => this.discard("Throw this game away?");
+    const actions = [
+      ["Continue", () => this.play()],
+      ["Start over", restart],
+    ];
+    this.screen("Your game is saved", [progress], ...actions);
+  }
+
+  showFinished({ code, player, delivery, id }) {
+    const unsent = code && delivery !== "delivered" ? " It has not reached your teacher." : "";
+    const erase = () =>
+      this.discard(`Erase this game from this browser?${unsent} Download it first to keep it.`);
+    const replay = () =>
+      confirm("Play again? Your new game will replace this one in the class.") &&
+      this.start("short", player);
+    this.download = button("Your trials (CSV)", () =>
+      saveFile(new Blob([this.setup.csv.text], { type: "text/csv" }), `player-${id}.csv`),
+    );
+    const news = { undefined: "Sending your game…", delivered: "✓ Your teacher has your game." };
+    this.root.replaceChildren(
+      element(
         "div",
         { class: "cm-done" },
         element("h2", {}, "The reveal"),
-        element("button", { onclick: again }, "Play again"),
-      );
-      this.root.replaceChildren(bar);
-    } else if (record) {
-      const restart = () => this.discard("Throw this game away?");
-      const { trial, practice } = record.steps[record.answers.length];
-      const progress = practice
-        ? "You are in the practice."
-        : `You are at mole ${trial} of ${record.steps.at(-1).trial}.`;
-      this.screen(
-        "Your game is saved",
-        [progress],
-        ["Continue", () => this.play()],
-        ["Start over", restart],
-      );
-    } else {
-      const rules = [
-        "A mole shows in the garden for one second.",
-        "A checkerboard hides it. Then a ✕ marks one square: was it black (B) or white (W)?",
-        "Click where the mole was. Now and then, predict where one will be.",
-      ];
-      const lengths = [
-        ["Classroom game · 3 minutes", "short"],
-        ["Full experiment · 200 moles", "full"],
-      ];
-      this.screen(
-        "Catch the mole",
-        rules,
-        ...lengths.map(([label, length]) => [label, () => this.start(length)]),
-      );
-      const practice =
-        "Three practice moles come first. No name is asked, and nothing is written to the server's disk.";
-      this.root.append(element("p", { class: "cm-status" }, practice));
-    }
+        this.download,
+        ...(code && !this.setup.closed ? [button("Play again", replay)] : []),
+        button(code ? "Next player" : "Play again", erase),
+        code
+          ? element("p", { class: "cm-status", role: "status" }, news[delivery] ?? delivery)
+          : "",
+      ),
+    );
+    this.update(this.setup);
+  }
+
+  /** The file is held here, so that it can be saved whatever becomes of the server. */
+  update(setup) {
+    const wasClosed = this.setup.closed;
+    this.setup = { ...setup, csv: setup.csv ?? this.setup.csv };
+    if (this.download) this.download.disabled = this.setup.csv?.id !== this.record?.id;
+    if (wasClosed !== setup.closed && !this.isPlaying) this.showMenu();
   }
 
   screen(title, lines, ...actions) {
-    const buttons = actions.map(([label, onclick]) => element("button", { onclick }, label));
+    const buttons = actions.map(([label, onclick]) => button(label, onclick));
     this.root.replaceChildren(
       element(
         "div",
@@ -150,14 +177,29 @@ class Game {
       ),
       element("div", { class: "cm-choices cm-actions" }, ...buttons),
     );
-    buttons[0].focus();
+    buttons[0]?.focus({ preventScroll: true });
   }
 }
 
-export default function render({ parentElement, data, setStateValue }) {
-  parentElement.game ??= new Game(data);
+const button = (label, onclick) => element("button", { onclick }, label);
+const progressOf = (record) => `${record?.id} ${record?.answers.length}`;
+
+// The game needs no server, so Streamlit's dialog about a lost one must not cover it.
+new MutationObserver(() => {
+  if (isConnected() || !document.querySelector(".cm-game")) return;
+  document.querySelector("[role=dialog] button[aria-label=Close]")?.click();
+}).observe(document.body, { childList: true, subtree: true });
+
+export default function render(component) {
+  const { parentElement, data } = component;
+  parentElement.courier ??= new Courier(parentElement);
+  parentElement.courier.update(component);
+  if (parentElement.game?.key !== keyFor(data.code)) {
+    parentElement.game?.root.remove();
+    parentElement.game = new Game(data, parentElement.courier);
+  }
   const { game } = parentElement;
   if (!game.root.isConnected) parentElement.append(game.root);
-  Object.assign(game, { setup: data, send: setStateValue });
-  game.deliver();
+  game.update(data);
+  deliverAll();
 }

@@ -3,7 +3,7 @@ import { element } from "../dom.js";
 const BLANK_MS = 400;
 const DOT_MS = 1000;
 const MASK_MS = 700;
-const SQUARE_KEYS = { b: true, ArrowLeft: true, w: false, ArrowRight: false };
+const SQUARE_KEYS = { b: true, arrowleft: true, w: false, arrowright: false };
 
 /** Wait in animation frames, and return how long it really took. */
 async function hold(milliseconds) {
@@ -75,7 +75,9 @@ export class Trials {
           label,
         );
       this.choices.append(choice("Black", true), choice("White", false));
-      const onKey = ({ key }) => key in SQUARE_KEYS && resolve(SQUARE_KEYS[key]);
+      const onKey = ({ key }) => {
+        if (key.toLowerCase() in SQUARE_KEYS) resolve(SQUARE_KEYS[key.toLowerCase()]);
+      };
       document.addEventListener("keydown", onKey, { signal: listening.signal });
     });
     listening.abort();

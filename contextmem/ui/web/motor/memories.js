@@ -5,7 +5,7 @@ import { BORN, linear, reachOf } from "./scales.js";
 export function drawMemories(pen, scene, { frame, show, choices }) {
   const { em, theme } = pen;
   const { contexts, model, neutral, second } = show.palette;
-  const barWidth = Math.min(5.5 * em, 0.15 * pen.width);
+  const barWidth = Math.min(5.5 * em, 0.16 * pen.width);
   const left = 5 * em;
   const right = pen.width - 2 * barWidth - 1.6 * em;
   const reach = reachOf(scene);
@@ -17,6 +17,7 @@ export function drawMemories(pen, scene, { frame, show, choices }) {
   const faint = { stroke: theme.text, alpha: 0.2 };
   const output = scene.output[frame];
   const blendAt = [x(output), floor - pitch / 2];
+  const unbiasedAt = [x(output - scene.bias[frame]), blendAt[1]];
 
   for (const force of [-1, 0, 1]) {
     pen.segment(x(force), top, x(force), floor, { stroke: theme.text, alpha: 0.08 });
@@ -31,8 +32,8 @@ export function drawMemories(pen, scene, { frame, show, choices }) {
   const barsAt = [right + em, right + 1.6 * em + barWidth];
   for (const [column, name] of ["Expected", "Blamed"].entries())
     pen.text(name, barsAt[column] + barWidth / 2, 0.6 * em);
-  pen.text("before, and after,", pen.width - barWidth - 0.3 * em, floor + 0.8 * em);
-  pen.text("the feedback", pen.width - barWidth - 0.3 * em, floor + 2 * em);
+  pen.text("Its probability before", pen.width - barWidth - 0.3 * em, floor + 0.8 * em);
+  pen.text("and after feedback", pen.width - barWidth - 0.3 * em, floor + 2 * em);
 
   const drawRow = (row, name, colour, { expected, blamed }) => {
     const middle = top + (row + 0.5) * pitch;
@@ -41,7 +42,7 @@ export function drawMemories(pen, scene, { frame, show, choices }) {
     [expected[frame], blamed[frame]].forEach((share, column) => {
       const place = [barsAt[column], middle - tall / 2];
       pen.rect(...place, barWidth, tall, { fill: theme.text, alpha: 0.06 });
-      pen.rect(...place, share * barWidth, tall, { fill: colour, alpha: 0.8 });
+      pen.rect(...place, share * barWidth, tall, { fill: colour, alpha: 0.55 });
       pen.text(`${Math.round(100 * share)}%`, place[0] + barWidth / 2, middle);
     });
   };
@@ -60,13 +61,17 @@ export function drawMemories(pen, scene, { frame, show, choices }) {
     ]);
     pen.line(bell, { fill: colour, stroke: colour, alpha: 0.85 });
     const pull = { stroke: colour, width: 0.5 + 9 * memory.expected[frame], alpha: 0.4 };
-    if (!Number.isNaN(output)) pen.segment(x(state), base, ...blendAt, pull);
+    if (!Number.isNaN(output)) pen.segment(x(state), base, ...unbiasedAt, pull);
   });
   drawRow(Math.max(scene.memories.length, 3), "A new one", neutral, scene.others);
 
   pen.text("The blend", 0, blendAt[1], { align: "left" });
   pen.segment(left, blendAt[1], right, blendAt[1], faint);
   if (Number.isNaN(output)) return;
+  if (Math.abs(scene.bias[frame]) > 0.03) {
+    pen.arrows([[unbiasedAt, blendAt]], { colour: neutral, width: 4 });
+    pen.text("+ bias", (unbiasedAt[0] + blendAt[0]) / 2, blendAt[1] + 0.9 * em);
+  }
   pen.dot(blendAt, 0.6 * em, { fill: model, stroke: theme.background, width: 2 });
   const rival = { decisive: scene.decisive, "two-rate": scene.twoRate }[choices.overlay];
   if (rival) pen.diamond([x(rival[frame]), blendAt[1]], 0.55 * em, { stroke: second, width: 2 });

@@ -31,8 +31,8 @@ export class MotorStage extends Stage {
     });
     const lately = `How far the output moved over the last ${recent} trials because`;
     const figures = [
-      figure("proper", "proper learning", `${lately} the memories changed.`),
-      figure("apparent", "apparent learning", `${lately} their weights shifted.`),
+      figure("proper", `proper learning, ${recent} trials`, `${lately} the memories changed.`),
+      figure("apparent", `apparent learning, ${recent} trials`, `${lately} their weights shifted.`),
       figure("output", "motor output", "1 is full adaptation to the force +1."),
     ];
     const ofScene = (draw) => (pen, view) => draw(pen, view.scenes[0], view);
@@ -64,6 +64,6 @@ function situation({ scenes: [scene], frame }) {
   const force = scene.perturbations[frame];
   const cue = scene.cues?.[frame] ? `, with cue ${scene.cues[frame].slice(0, 12)}` : "";
   if (scene.rests[frame]) return "Resting: no movement, and no feedback";
-  if (Number.isNaN(force)) return `A channel trial${cue}: no error to learn from`;
+  if (Number.isNaN(force)) return `Channel${cue}: the hand is guided, so no error`;
   return force ? `The force is ${signed(force, force % 1 ? 2 : 0)}${cue}` : `No force${cue}`;
 }

@@ -65,7 +65,7 @@ export class Player {
     }
     this.playhead.load(show.trials);
     if (!this.link) {
-      this.link = viewLink(show.layout);
+      this.link = viewLink(show.player ?? show.layout);
       this.link.onNew = (view) => this.open(view);
       if (this.link.known) this.open(this.link.known);
     }
@@ -76,7 +76,7 @@ export class Player {
   open(view) {
     const { at, ...choices } = view;
     Object.assign(this.choices, choices);
-    this.playhead.seekTrial(at === "end" ? Infinity : Number(at));
+    this.playhead.open(at === "end" ? Infinity : Number(at));
   }
 
   get view() {
@@ -119,8 +119,7 @@ export class Player {
     this.root.dataset.trial = view.trial;
     this.root.dataset.settings = view.scenes.map((s) => `${s.name}: ${s.settings}`).join(" | ");
     this.root.dataset.live = Boolean(this.following.answer);
-    if (!playhead.playing)
-      this.link.report({ at: playhead.atEnd ? "end" : String(playhead.trial), ...this.choices });
+    if (!playhead.playing) this.link.report({ at: playhead.place, ...this.choices });
   }
 }
 

@@ -19,12 +19,25 @@ export class Playhead {
 
   /** Take new frames, staying on the same trial, or at the end if that is where it was. */
   load(trials) {
-    const trial = this.atEnd ? Infinity : this.trial;
+    const trial = this.awaited ?? (this.atEnd ? Infinity : this.trial);
     this.trials = trials;
+    if (this.awaited) this.open(trial);
+    else this.seekTrial(trial);
+  }
+
+  /** Go to a link's trial. If these frames stop short of it, the next may not. */
+  open(trial) {
     this.seekTrial(trial);
+    if (Number.isFinite(trial) && trial > this.trial) this.awaited = trial;
+  }
+
+  /** As a link has it. */
+  get place() {
+    return String(this.awaited ?? (this.atEnd ? "end" : this.trial));
   }
 
   seek(frame) {
+    this.awaited = undefined;
     this.frame = Math.min(Math.max(frame, 0), this.trials.length - 1);
     this.changed();
   }

@@ -1,4 +1,4 @@
-import { element } from "../dom.js";
+import { element, saveFile } from "../dom.js";
 
 const MARGIN = 16;
 const VIDEO_TYPES = ["video/mp4;codecs=avc1", "video/webm", "video/mp4"];
@@ -63,18 +63,12 @@ function nameOf({ show }) {
   return show.file ?? "contextmem";
 }
 
-function save(blob, name) {
-  const href = URL.createObjectURL(blob);
-  element("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 export function savePicture(player) {
   const poster = new Poster(player, 3000);
   const name = `${nameOf(player)}-trial-${player.view.trial}.png`;
   poster.draw();
   poster.holder.remove();
-  poster.canvas.toBlob((blob) => save(blob, name));
+  poster.canvas.toBlob((blob) => saveFile(blob, name));
 }
 
 /** Play once from the first trial at the chosen speed, recording. Pausing ends the video early. */
@@ -105,5 +99,5 @@ export async function saveVideo(player) {
   poster.holder.remove();
   const { data } = await recorded;
   if (root.isConnected)
-    save(data, `${nameOf(player)}.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
+    saveFile(data, `${nameOf(player)}.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
 }

@@ -1,4 +1,5 @@
 import { Courier } from "../courier.js";
+import { finishedGames, isGameKey, saves } from "../game/saved.js";
 
 // Version 1: one object store, from a key to { revision, text }. ui/browser_store.py reads the text.
 const DATABASE = ["contextmem", 1];
@@ -19,6 +20,7 @@ class Store {
   constructor(node) {
     this.courier = new Courier(node);
     this.otherTabs.onmessage = () => this.syncSoon();
+    saves.addEventListener("finished", () => this.syncSoon());
   }
 
   update(component) {
@@ -35,14 +37,17 @@ class Store {
     if (this.courier.waiting) return; // Its receipt will bring another round.
     const { changes, known, isOpen } = this.data;
     const message = { handled: changes.map((change) => change.revision), items: {}, gone: [] };
+    let stored = [];
     try {
       await this.apply(changes.filter((change) => !this.applied.has(change.revision)));
-      const items = await this.readAll();
-      for (const [key, item] of items) if (known[key] !== item.revision) message.items[key] = item;
-      message.gone = Object.keys(known).filter((key) => !items.has(key));
+      stored = await this.readAll();
     } catch {
       message.refused = true;
     }
+    const items = new Map([...stored, ...finishedGames()]);
+    for (const [key, item] of items) if (known[key] !== item.revision) message.items[key] = item;
+    const wasRead = (key) => isGameKey(key) || !message.refused;
+    message.gone = Object.keys(known).filter((key) => wasRead(key) && !items.has(key));
     const carries = Object.keys(message.items).length > 0;
     // Streamlit repeats a component's last message on every rerun, so follow a full one with an empty one.
     if (!isOpen || changes.length || carries || message.gone.length || this.carried)

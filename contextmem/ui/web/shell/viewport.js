@@ -17,7 +17,7 @@ export default function render({ parentElement, data, setStateValue }) {
   const listening = new AbortController();
   for (const query of [phone, large])
     query.addEventListener("change", report, { signal: listening.signal });
-  addEventListener("toggle", bringThePictureUp, { capture: true, signal: listening.signal });
+  addEventListener("click", keepInSight, { capture: true, signal: listening.signal });
   // A restarted server would ignore the visitor's first move, so give it a rerun to start from.
   const reconnecting = new MutationObserver(() => isConnected() && report());
   reconnecting.observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
@@ -30,9 +30,12 @@ export default function render({ parentElement, data, setStateValue }) {
   return parentElement.stopWatching;
 }
 
-/** On a phone, the controls open over the bottom of the page, where the first picture may be. */
-function bringThePictureUp({ target }) {
-  if (!target.open || !target.closest(".st-key-controls")) return;
+/** On a phone, the controls lie over the bottom of the page, and what they change may be off it. */
+function keepInSight({ target }) {
+  if (!target.closest(".st-key-controls")) return;
+  if (target.closest(".st-key-tour button"))
+    document.querySelector("[data-testid=stMain]").scrollTo({ top: 0 });
+  if (target.closest("summary")?.parentElement.open !== false) return;
   const pictures = [...document.querySelectorAll(".cm-panel, .stPlotlyChart")];
   const top = (picture) => picture.getBoundingClientRect().top;
   const [first] = pictures.filter((picture) => picture.offsetWidth).sort((a, b) => top(a) - top(b));

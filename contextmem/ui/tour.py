@@ -1,0 +1,77 @@
+"""A tour of steps, each with a few sentences, a live figure and a prediction to make."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from contextmem.ui import viewport
+from contextmem.ui.controls import Choice, Control
+from contextmem.ui.viewport import controls_area
+
+
+class Question(NamedTuple):
+    text: str
+    options: tuple[str, ...]
+    answer: str
+    why: str
+
+
+class Step(NamedTuple):
+    name: str
+    title: str
+    text: str
+    show: Callable[[], None]
+    question: Question | None = None
+
+
+@dataclass(frozen=True)
+class _StepChoice(Choice):
+    """Each step opens on a picture of its claim, whatever was tried in the last."""
+
+    restarted: Sequence[Control[Any]] = ()
+
+    def set(self, value: str) -> None:
+        super().set(value)
+        for control in self.restarted:
+            control.reset()
+
+
+def show_tour(steps: Mapping[str, Step], controls: Sequence[Control[Any]]) -> None:
+    order = list(steps)
+    names = {key: step.name for key, step in steps.items()}
+    choice = _StepChoice("step", "Step", order[0], None, names, restarted=controls)
+    place = order.index(choice.value)
+    step = steps[choice.value]
+    # On a phone the sliders and Next lie along the bottom, and the question is beside the text.
+    is_phone = viewport.kind() == "phone"
+    top_row = st.container(horizontal=True, gap="xsmall")
+    with top_row:
+        (choice.show if is_phone else choice.show_as_buttons)(label_visibility="collapsed")
+    row = controls_area(True).container(horizontal=True, key="tour") if is_phone else top_row
+    with row:
+        st.space("stretch")
+        for label, target in (("Reset", place), ("Back", place - 1), ("Next", place + 1)):
+            st.button(
+                label,
+                on_click=choice.set,
+                args=(order[target % len(order)],),
+                disabled=not 0 <= target < len(order),
+                type="primary" if label == "Next" else "secondary",
+            )
+    if step.title:
+        st.header(f"{place + 1}. {step.title}", anchor=False)
+        st.write(step.text)
+    beside_the_text = st.container()
+    step.show()
+    if step.question:
+        with beside_the_text if is_phone else controls_area():
+            _ask(step.question, is_phone)
+
+
+def _ask(question: Question, horizontal: bool) -> None:
+    label = f"**Predict, then try it.** {question.text}"
+    if guess := st.radio(label, question.options, None, horizontal=horizontal):
+        wrong = f":red[**Not quite:**] {question.answer[0].lower()}{question.answer[1:]}."
+        st.write(f"{':green[**Right.**]' if guess == question.answer else wrong} {question.why}")

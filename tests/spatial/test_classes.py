@@ -1,0 +1,147 @@
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+import contextmem as cm
+from benchmarks.class_delivery import simulated_game
+from benchmarks.recovery import recovery
+from contextmem import InputError
+from contextmem.spatial.analysis.class_results import class_rho, entries
+from contextmem.spatial.data import classes
+from contextmem.spatial.data.design import short_session
+from contextmem.tables.writing import as_csv
+from contextmem.ui import addresses
+
+
+@pytest.fixture
+def room(tmp_path, monkeypatch):
+    monkeypatch.setenv("CONTEXTMEM_CLASSES", str(tmp_path))
+    code, secret = classes.start()
+    return code, secret, json.loads(classes.with_code(code).steps)
+
+
+def test_games_sent_twice_and_at_once_are_each_kept_once(room):
+    code, _, steps = room
+    games = [simulated_game(steps, number) for number in range(10)]
+    with ThreadPoolExecutor(8) as phones:
+        list(phones.map(lambda game: classes.receive(code, game), games * 3))
+    kept = classes.players(code)
+    assert [each.number for each in kept] == list(range(1, 11))
+    clicks = {json.loads(each.answers)[-1]["x_resp"] for each in kept}
+    assert clicks == {game["answers"][-1]["x_resp"] for game in games}
+
+
+def test_a_replay_replaces_and_a_late_retry_does_not(room):
+    code, _, steps = room
+    first = simulated_game(steps, 1)
+    second = simulated_game(steps, 2) | {"player": first["player"], "attempt": 2}
+    for message in (first, {"player": first["player"]}, second, first):
+        classes.receive(code, message)
+    (kept,) = classes.players(code)
+    assert json.loads(kept.answers)[-1]["x_resp"] == second["answers"][-1]["x_resp"]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda game: game["steps"][9].update(x=0.123), "not the ones"),
+        (lambda game: game["answers"].pop(), "answers"),
+        (lambda game: game["answers"][9].update(x_resp=float("nan")), "x_resp"),
+        (lambda game: game["answers"][9].update(x_resp="=1+1"), "x_resp"),
+        (lambda game: game["answers"][0].update(mask_correct=0.5), "mask_correct"),
+        (lambda game: game.update(attempt=10**30), "attempt"),
+        (lambda game: game.update(player="' OR 1"), "token"),
+    ],
+)
+def test_a_game_is_checked_against_what_was_dealt(room, spoil, cause):
+    code, _, steps = room
+    spoil(game := simulated_game(steps, 1))
+    with pytest.raises(InputError, match=cause):
+        classes.receive(code, game)
+    assert not classes.players(code)
+
+
+def test_only_the_secret_manages_a_class_and_erased_games_leave_no_trace(room):
+    code, secret, steps = room
+    games = [simulated_game(steps, number) for number in range(3)]
+    classes.receive(code, games[0])
+    classes.receive(code, games[1])
+    classes.delete(code)
+    assert not classes.taught_with(code)
+    assert secret.encode() not in classes.database_path().read_bytes()
+
+    traces = [each.answers[300:380].encode() for each in classes.players(code)]
+    classes.drop_player(secret, 1)
+    with pytest.raises(InputError, match="taken you out"):
+        classes.receive(code, games[0])
+    assert [trace in classes.database_path().read_bytes() for trace in traces] == [False, True]
+    classes.set_open(secret, False)
+    classes.receive(code, games[1])  # Its receipt may have been lost.
+    with pytest.raises(InputError, match="closed"):
+        classes.receive(code, games[2])
+    classes.delete(secret)
+    assert traces[1] not in classes.database_path().read_bytes()
+    with pytest.raises(InputError, match="no class"):
+        classes.receive(code, games[2])
+
+
+def test_the_limits_are_kept(room, monkeypatch):
+    monkeypatch.setattr(classes, "MAX_PLAYERS", 1)
+    monkeypatch.setattr(classes, "MAX_CLASSES", 1)
+    classes.receive(room[0], {"player": "0" * 32})
+    with pytest.raises(InputError, match="full"):
+        classes.receive(room[0], {"player": "1" * 32})
+    with pytest.raises(InputError, match="its limit"):
+        classes.start()
+
+
+def test_a_later_or_damaged_database_is_named_and_left_alone(room):
+    with closing(sqlite3.connect(classes.database_path())) as database:
+        database.execute("PRAGMA user_version = 2")
+    with pytest.raises(InputError, match="later version"):
+        classes.start()
+    classes.database_path().write_text("not a database" * 20)
+    with pytest.raises(InputError, match=r"classes\.sqlite3"):
+        classes.start()
+    assert classes.database_path().read_text() == "not a database" * 20
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rho", [0.15, 0.9])
+def test_the_classs_stickiness_is_not_drawn_toward_the_middle(room, rho, write):
+    code, _, steps = room
+    for number in range(40):
+        classes.receive(code, simulated_game(steps, number, rho))
+    everyone = entries(json.dumps(steps), classes.players(code))
+    together = class_rho([each.stickiness.belief for each in everyone])
+    assert together.value == pytest.approx(rho, abs=0.09)
+    plain = np.mean([each.stickiness.rho.value for each in everyone])
+    assert abs(together.value - 0.5) > abs(plain - 0.5)
+    (loaded,) = cm.load(write(as_csv(everyone[0].game.table()))).values()
+    assert cm.fit(loaded)["rho"][0] == pytest.approx(everyone[0].stickiness.rho.value)
+
+
+@pytest.mark.slow
+def test_the_short_game_measures_stickiness():
+    found = recovery(short_session, 150, seed=5)
+    assert found["r"] > 0.8
+    assert found["coverage"] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("page", "listening_on", "expected"),
+    [
+        ("http://127.0.0.1:8501/play", "127.0.0.1", []),
+        ("http://localhost:8501/play", "0.0.0.0", ["http://192.0.2.7:8501/play"]),
+        ("http://0.0.0.0:8501/lab/play", None, ["http://192.0.2.7:8501/lab/play"]),
+        ("http://localhost:8501/play", "192.0.2.9", ["http://192.0.2.9:8501/play"]),
+        ("https://lab.example/play?teacher=x", "127.0.0.1", ["https://lab.example/play"]),
+    ],
+)
+def test_the_address_is_one_that_others_can_reach(monkeypatch, page, listening_on, expected):
+    monkeypatch.setattr(addresses, "own_addresses", lambda: ["192.0.2.7"])
+    assert addresses.reachable_urls(page, listening_on) == expected
