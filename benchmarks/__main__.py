@@ -29,7 +29,7 @@ with tempfile.TemporaryDirectory() as name, chromium() as browser:
     if "drag" in parts:
         print_table(dragging.HEADER, dragging.rows(browser, folder))
     if "explore" in parts:
-        print_table(["Explore", "Measured"], in_browser.explore_rows(browser, folder))
+        print_table(["What", "Measured"], in_browser.explore_rows(browser, folder))
     if "library" in parts:
         print_table(["Call", *SIZES], processes.rows(processes.LIBRARY, processes.call, folder))
         print(

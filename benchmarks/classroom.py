@@ -1,8 +1,9 @@
 """A bounded load test on loopback: `python -m benchmarks.classroom [SECONDS]`.
 
-Thirty visitors arrive during the first-ever compile, then each drags a slider for a third of
-the time, on Explore or A against B. One more keeps asking for the heaviest things. They speak the
-app's protocols, because thirty browsers would swamp the two cores being measured.
+Thirty visitors arrive during the first-ever compile, then each drags a slider for a third of the
+time, on Explore, A against B or Motor learning, or changes the seed on Fit. One more keeps asking
+for the heaviest things. They speak the app's protocols, because thirty browsers would swamp the
+two cores being measured.
 """
 
 import asyncio
@@ -26,7 +27,7 @@ from tests.unpacking import unpack
 
 VISITORS = 30
 DRAG_SECONDS = 3
-PLACES = [("", "")] * 4 + [("compare", "view=pair")]
+PLACES = [("", "")] * 6 + [("motor", "")] * 2 + [("compare", "view=pair"), ("questions", "")]
 MOST = "particles=10000&alpha=100&rho=0&method=fearnhead"
 HEAVIEST = [
     ("", MOST),
@@ -65,29 +66,32 @@ class Visitor:
                 kind == "alert" and element.alert.format == element.alert.ERROR
             ):
                 errors.append(str(element))
-            if message.WhichOneof("type") == "script_finished":
+            is_rerunning = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            if message.WhichOneof("type") == "script_finished" and not is_rerunning:
                 errors.extend(["no picture"] * (not drawn))
                 return time.perf_counter() - start
 
     async def drag(self, live, rng):
         """Ask for up to 60 pictures a second, and then let go. Returns each one's wait."""
-        name = rng.choice(["alpha", "rho", "sigma_x"])
-        stops = json.loads(self.sliders[name].json)["stops"]
         scene = unpack(self.show)["scenes"][0]
+        drawing = "motor" if "memories" in scene else "dots"
+        name = rng.choice(["alpha", "rho", "gamma" if drawing == "motor" else "sigma_x"])
+        slider = self.sliders[scene["sliders"][name]]
+        stops = json.loads(slider.json)["stops"]
         request = {"ticket": scene["ticket"], "asked": scene["asked"], "frame": 199}
         waits = []
         end = time.perf_counter() + DRAG_SECONDS
         while (start := time.perf_counter()) < end:
             value = rng.choice(stops)
             scenes = [request | {"changes": {name: value}}]
-            await live.send(json.dumps({"id": 1, "drawing": "dots", "scenes": scenes}))
+            await live.send(json.dumps({"id": 1, "drawing": drawing, "scenes": scenes}))
             reply = await live.recv()
             waits.append(time.perf_counter() - start)
             if len(waits) == 1 and "error" in unpack(reply):
                 errors.append(unpack(reply)["error"])
             await asyncio.sleep(1 / 60 - waits[-1])
         widgets = self.request.rerun_script.widget_states.widgets
-        key = self.sliders[name].id
+        key = slider.id
         state = next((each for each in widgets if each.id == key), None) or widgets.add(id=key)
         state.json_value = json.dumps({"message": {"id": rng.random(), "content": value}})
         return waits
@@ -112,10 +116,14 @@ async def student(server, number, seconds, everyone):
         await asyncio.sleep(3 * DRAG_SECONDS * number / VISITORS)
         async with websockets.connect(address, proxy=None) as live:
             for _ in range(seconds // (3 * DRAG_SECONDS)):
-                pictures += await visitor.drag(live, rng)
-                releases.append(await visitor.rerun())
+                if page == "questions":
+                    async with arrive(server, page, f"seed={rng.randrange(10**5)}") as again:
+                        releases.append(await again.rerun())
+                else:
+                    pictures += await visitor.drag(live, rng)
+                    releases.append(await visitor.rerun())
                 await asyncio.sleep(2 * DRAG_SECONDS - releases[-1])
-    return first, pictures, releases
+    return page or "explore", first, pictures, releases
 
 
 async def glutton(server, seconds, everyone):
@@ -145,13 +153,13 @@ async def main(server, seconds):
     sizes, _, *results = await asyncio.gather(
         memory(server, seconds, everyone), glutton(server, seconds, everyone), *students
     )
-    firsts, *waits = zip(*results, strict=True)
-    print(f"All {len(results)} had their first page within {max(firsts):.1f} s")
-    for name, times in zip(("pictures", "releases"), map(np.concatenate, waits), strict=True):
-        median, p95, worst = np.quantile(times, [0.5, 0.95, 1]) * 1000
-        print(
-            f"{len(times)} {name}: median {median:.0f} ms, 95% {p95:.0f} ms, worst {worst:.0f} ms"
-        )
+    print(f"All {len(results)} had their first page within {max(r[1] for r in results):.1f} s")
+    for page in sorted({result[0] for result in results}):
+        waits = zip(*(result[2:] for result in results if result[0] == page), strict=True)
+        for name, times in zip(("pictures", "changes"), map(np.concatenate, waits), strict=True):
+            if len(times):
+                median, p95 = np.quantile(times, [0.5, 0.95]) * 1000
+                print(f"{page}, {len(times)} {name}: median {median:.0f} ms, 95% {p95:.0f} ms")
     print("Median MB by sixth:", *(f"{np.median(part):.0f}" for part in np.array_split(sizes, 6)))
     print(f"Peak {peak_megabytes(server.pid):.0f} MB; {len(errors)} errors", *errors[:3])
 
@@ -159,4 +167,4 @@ async def main(server, seconds):
 if __name__ == "__main__":
     seconds = min(int(sys.argv[1]) if sys.argv[1:] else 90, 900)
     with tempfile.TemporaryDirectory() as empty, serve(NUMBA_CACHE_DIR=empty) as server:
-        asyncio.run(asyncio.wait_for(main(server, seconds), 2 * seconds + 120))
+        asyncio.run(asyncio.wait_for(main(server, seconds), 6 * seconds + 120))

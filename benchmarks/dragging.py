@@ -7,7 +7,7 @@ DRAG = """async (range, [seconds, last]) => {
   const player = document.querySelector(".cm-player");
   const frame = () => new Promise(requestAnimationFrame);
   const painted = () => new Promise((done) => setTimeout(() => done(performance.now())));
-  const symbol = range.labels[0].textContent.split(" ").at(-1);
+  const symbol = range.labels[0].textContent.split(" ").at(-1).replace(")", "");
   const shown = () => player.dataset.settings.match(new RegExp(` ${symbol} ([^,]+)`))[1];
   const movedAt = new Map();
   const waits = [];
@@ -46,6 +46,8 @@ CASES = [
     ("α, on a demonstration", "usual", "?subject=simulated-demo-alpha", "Concentration"),
     ("α, with 10,000 particles", "usual", "?particles=10000", "Concentration"),
     ("α, with 2,000 trials", "2,000 trials", "", "Concentration"),
+    ("COIN's ρ, on spontaneous recovery", "usual", "motor", "Stickiness"),
+    ("COIN's ρ, on memory updating", "usual", "motor?phenomenon=memory-updating", "Stickiness"),
 ]
 HEADER = ["Dragging", "Pictures a second", "Pointer to paint", "Runs", "Release to every frame"]
 

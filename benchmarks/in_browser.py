@@ -37,21 +37,11 @@ PAGES = {
 }
 FIXED_PAGES = {
     "learn?step=prior": "Concentration",
-    "learn?step=particles": "Stickiness",
     "play": None,
     "data": None,
-    **{
-        f"motor?phenomenon={name}": "Stickiness"
-        for name in (
-            *("spontaneous-recovery", "evoked-recovery", "savings", "anterograde-interference"),
-            *(
-                "environmental-consistency",
-                "memory-updating",
-                "explicit-implicit",
-                "working-memory",
-            ),
-        )
-    },
+    "motor": "Stickiness",
+    "motor?phenomenon=anterograde-interference": "Stickiness",
+    "motor?phenomenon=memory-updating": "Stickiness",
 }
 
 
@@ -173,3 +163,18 @@ def explore_rows(browser, folder):
         visiting(browser, server.url) as (page, _),
     ):
         yield "Playback, 2,000 trials", f"{frames_per_second(page):.0f} frames/s"
+    with serve(CONTEXTMEM_DATA=folder / "usual.csv") as server:
+        with visiting(browser, server.url) as (page, _):
+            page.get_by_role("button", name="For the lab").click()
+            start = time.perf_counter()
+            page.get_by_role("link", name="Fit").click()
+            page.wait_for_selector(".cartesianlayer")
+            yield "From Explore to Fit's first figure", time.perf_counter() - start
+            page.get_by_text("Could α and ρ be learned?").wait_for()
+            yield "From Explore to all of Fit", time.perf_counter() - start
+        for name in ("usual", "80 subjects"):
+            with visiting(browser, f"{server.url}/data") as (page, _):
+                start = time.perf_counter()
+                page.locator("input[type=file]").set_input_files(folder / f"{name}.csv")
+                page.get_by_role("button", name="Rename or remove").wait_for()
+                yield f"Adding a file on Data, {name}", time.perf_counter() - start

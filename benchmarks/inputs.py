@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from benchmarks.coin_recovery import SCHEDULE, simulated_person
+from contextmem.coin.data.person import Person, people_as_csv
 from contextmem.spatial.data.simulation import Mind, simulate_subject
 from contextmem.spatial.data.subject import Predictions
 from contextmem.spatial.data.writing import subjects_as_csv
@@ -32,6 +34,8 @@ def write_inputs(folder):
     for name, (count, sessions) in SIZES.items():
         text = subjects_as_csv(subject(number + 1, sessions) for number in range(count))
         (folder / f"{name}.csv").write_text(text)
+    people = [Person(f"p{n}", SCHEDULE, simulated_person(9000 + n)[2]) for n in range(4)]
+    (folder / "reaches.csv").write_text(people_as_csv(people))
     header, *rows = (folder / "80 subjects.csv").read_text().splitlines()
     many = [f"copy{copy}-{row}" for copy in range(5) for row in rows][:100_000]
     (folder / "100,000 rows.csv").write_text("\n".join([header, *many]))

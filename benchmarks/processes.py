@@ -15,6 +15,7 @@ subjects = cm.load(path)
 dots = subjects["simulated-1"].studied
 run = cm.run_filter(dots) if "run." in {code!r} else None
 schedule = np.repeat([0, 1, -1, np.nan], np.array([50, 125, 15, 150]) * len(dots) // 200)
+reaches = np.random.default_rng(1).normal(coin.simulate(schedule, n_runs=2).motor_output[0], 0.08)
 times, began = [], time.perf_counter()
 while len(times) < 2 or (time.perf_counter() - began < 2 and len(times) < 200):
     start = time.perf_counter()
@@ -30,21 +31,25 @@ LIBRARY = {
     "cm.run_filter(dots, method='fearnhead').recall()": ONE,
     "cm.run_filter(dots, n_particles=2_000_000 // len(dots)).recall()": ONE,
     "run.similarity()": ONE,
-    "run.recall()": ONE,
     "run.predict(horizon=5)": ONE,
-    "run.labels(), run.n_contexts(), run.change_probability()": ONE,
     "cm.sweep(subjects)": ALL,
+    "cm.sweep(subjects, evidence=False)": ALL,
+    "cm.fit(subjects)": ALL,
+    "cm.show(subjects['simulated-1'])": ONE,
     "coin.simulate(schedule, n_runs=1)": ONE,
     "coin.simulate(schedule)": ONE,
+    "coin.fit(schedule, reaches)": ONE,
 }
 COMMANDS = {
     "--help": ALL[:1],
     "run FILE": ALL,
+    "fit FILE": ALL,
+    "export FILE --subject simulated-1 -o page.html": ONE,
     "sweep FILE": ALL,
-    "reproduce FILE": ALL,
     "reproduce FILE --html report.html": ALL,
     "coin spontaneous-recovery": ALL[:1],
     "coin memory-updating": ALL[:1],
+    "coin-fit reaches.csv": ALL[:1],
 }
 
 

@@ -9,10 +9,11 @@ if TYPE_CHECKING:
     from contextmem.spatial.analysis.fitting import fit
     from contextmem.spatial.analysis.rival import Rival
     from contextmem.spatial.analysis.rival_scoring import score_rival
+    from contextmem.spatial.analysis.runs import Run, run_filter
     from contextmem.spatial.analysis.sweep import sweep
     from contextmem.spatial.data.loading import load
     from contextmem.spatial.data.subject import Subject
-    from contextmem.spatial.model.run import Run, run_filter
+    from contextmem.spatial.figures.sliding_page import show
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "load",
     "run_filter",
     "score_rival",
+    "show",
     "sweep",
 ]
 
@@ -32,8 +34,9 @@ _HOMES = {
     "InputError": "core.errors",
     "Rival": "spatial.analysis.rival",
     "score_rival": "spatial.analysis.rival_scoring",
-    "Run": "spatial.model.run",
-    "run_filter": "spatial.model.run",
+    "Run": "spatial.analysis.runs",
+    "run_filter": "spatial.analysis.runs",
+    "show": "spatial.figures.sliding_page",
     "Subject": "spatial.data.subject",
     "fit": "spatial.analysis.fitting",
     "load": "spatial.data.loading",

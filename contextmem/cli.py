@@ -13,7 +13,7 @@ from contextmem.core.errors import APOLOGY, InputError
 # Command -> the module that has a function of that name.
 HOMES = {
     "serve": "launcher",
-    **dict.fromkeys(("fetch", "run", "fit", "sweep", "reproduce"), "spatial.commands"),
+    **dict.fromkeys(("fetch", "run", "fit", "export", "sweep", "reproduce"), "spatial.commands"),
     **dict.fromkeys(("coin", "coin-fit"), "coin.commands"),
 }
 
@@ -87,6 +87,7 @@ def _parser() -> argparse.ArgumentParser:
     command("fetch", "download the eight real subjects")
     run = command("run", "write one subject's results, trial by trial, as CSV")
     fit = command("fit", "write each subject's stickiness and pull as CSV")
+    export = command("export", "write one subject's player, with sliders, as an offline page")
     sweep = command("sweep", "write scores over a grid of settings as CSV (default: the paper's)")
     reproduce = command("reproduce", "check the paper's claims")
     coin = command("coin", "write a motor-learning paradigm's results as CSV")
@@ -94,15 +95,18 @@ def _parser() -> argparse.ArgumentParser:
     coin_fit = command("coin-fit", "fit COIN and the two-rate model to reaches, and write CSV")
     _add_reach_options(coin_fit)
 
-    for reader in (run, fit, sweep, reproduce):
+    for reader in (run, fit, export, sweep, reproduce):
         reader.add_argument("paths", nargs="+" if reader is run else "*", metavar="FILE")
         reader.add_argument("--subject", action="append", help="only this one; may be repeated")
         _add_reading_options(reader)
-    for spatial, kind in ((run, {"type": float}), (sweep, {"type": _numbers, "nargs": "+"})):
+    one: dict[str, Any] = {"type": float}
+    for spatial, kind in ((run, one), (export, one), (sweep, {"type": _numbers, "nargs": "+"})):
         _add_model_options(spatial, **kind)
         spatial.add_argument("--sigma-x", help="memory noise", **kind)
         spatial.add_argument("--method", choices=["chen-liu", "fearnhead"])
     run.add_argument("--runs", type=int, dest="n_runs", metavar="N", help="to average; default: 1")
+    export.add_argument("--runs", type=int, dest="n_runs", metavar="N", help="default: 32")
+    export.add_argument("--trial", type=int, help="to open on; default: the last")
     sweep.add_argument("--repetitions", type=int, help="default: 10")
     sweep.add_argument(
         "--no-evidence", action="store_false", dest="evidence", help="leave out log_evidence"
@@ -111,13 +115,13 @@ def _parser() -> argparse.ArgumentParser:
     coin.add_argument("name", metavar="NAME", help="such as spontaneous-recovery")
     coin.add_argument("--runs", type=int, dest="n_runs", metavar="N", help="default: 20")
     _add_model_options(coin, type=float)
-    for writer in (run, sweep, coin):
+    for writer in (run, export, sweep, coin):
         writer.add_argument(
             "--particles", "--n-particles", type=int, dest="n_particles", metavar="N"
         )
-    for writer in (run, fit, sweep, coin, coin_fit):
+    for writer in (run, fit, export, sweep, coin, coin_fit):
         writer.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
-    for seeded in (run, fit, sweep, reproduce, coin, coin_fit):
+    for seeded in (run, fit, export, sweep, reproduce, coin, coin_fit):
         seeded.add_argument("--seed", type=int, help="default: 0")
     return parser
 

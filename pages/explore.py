@@ -22,7 +22,7 @@ with controls_area():
 
 introduce(subject)
 side = DOTS.side(subject)
-show = player.play("single", side)
+player.play("single", side)
 if exports.open:
     with exports:
-        offer_exports(side, show)
+        offer_exports(side)

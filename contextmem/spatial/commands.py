@@ -6,6 +6,8 @@ import os
 import pandas as pd
 
 from contextmem.core import output
+from contextmem.core.errors import InputError
+from contextmem.core.wording import some_of
 from contextmem.spatial.data import published
 from contextmem.spatial.data.defaults import DATA_VARIABLE, LAYOUT_VARIABLE, default_source
 from contextmem.spatial.data.layouts import Layout
@@ -49,6 +51,21 @@ def fit(options: Options) -> None:
         table = fit(subjects, **given(options, "seed"))
     output.tell(what_is_missing(subjects))
     output.write(options.get("output"), as_csv(table))
+
+
+def export(options: Options) -> None:
+    from contextmem.spatial.data.demonstrations import demonstration_subjects
+    from contextmem.spatial.figures.sliding_page import show
+
+    demonstration = demonstration_subjects().get(options.get("subject", [""])[0])
+    subjects = [demonstration] if demonstration and not options.get("paths") else _subjects(options)
+    if len(subjects) > 1 or len(options.get("subject", [])) > 1:
+        names = some_of((subject.name for subject in subjects), 10)
+        raise InputError(f"a page shows one subject: choose with --subject from {names}")
+    _check_destination(options.get("output"), options)
+    with output.showing_progress():
+        page = show(subjects[0], **given(options, *Settings._fields, "trial"))
+    output.write(options.get("output"), page.html)
 
 
 def sweep(options: Options) -> None:

@@ -1,15 +1,19 @@
 """Finding and opening the files that a path stands for."""
 
 import os
+import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+import pandas as pd
 
 from contextmem.core.errors import InputError
 from contextmem.tables.limits import MAX_BYTES
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".json")
 PathLike = str | os.PathLike[str]
+Source: TypeAlias = PathLike | Sequence[PathLike] | pd.DataFrame
 
 
 class File(NamedTuple):
@@ -22,8 +26,15 @@ def check_size(name: str, size: int) -> None:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB a file")
 
 
-def files_at(path: PathLike | Sequence[PathLike]) -> Iterator[File]:
-    """The contents of a file, a folder or a list of them, read one at a time."""
+def files_at(path: Source) -> Iterator[File]:
+    """The contents of a file, a folder or a list of them, read one at a time.
+
+    A DataFrame counts as the CSV file that it would make, so it gets the same roles and checks.
+    """
+    if isinstance(path, pd.DataFrame):
+        is_labelled = any(name is not None and name not in path for name in path.index.names)
+        yield File("DataFrame", path.to_csv(index=is_labelled).encode(errors="replace"))
+        return
     try:
         yield from map(_read_file, data_files(path))
     except OSError as error:
@@ -35,7 +46,8 @@ def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
     files = []
     for given in path if isinstance(path, Iterable) and not isinstance(path, str) else [path]:
         if not isinstance(given, str | os.PathLike):
-            raise InputError(f"path must be a file, a folder or a list of them, not {given!r}")
+            kinds = "a file, a folder, a list of them or a DataFrame"
+            raise InputError(f"path must be {kinds}, not {reprlib.repr(given)}")
         each = _expanded(given)
         found = sorted(filter(_is_data_file, each.iterdir())) if each.is_dir() else [each]
         if not found:

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from contextmem.ui.assets import read_asset, served_folder
+from contextmem.plotting.assets import read_asset, served_folder
 
 # Streamlit runs this from a blob, which has no address to import relative to. Every page is one
 # step below the app's own address, even behind a proxy, so the page's address serves instead.

@@ -4,15 +4,11 @@ A model supplies a drawing, which is a folder of web/ with NAME.js and NAME.css 
 for it, which is made by `plotting.packing.pack`.
 """
 
-import base64
-import html
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from string import Template
 from typing import Any
 
-from contextmem.ui.assets import import_map, read_asset
+from contextmem.plotting.offline import module_of, offline_page, styles_of
 from contextmem.ui.components import mount, mount_with_courier
 from contextmem.ui.controls import Choice, Control, number_between
 from contextmem.ui.downloads import download
@@ -43,38 +39,21 @@ def show_player(drawing: str, key: str, show: bytes, view: View, **callbacks: An
         for name, control in view.items():
             control.take(chosen.get(name))
 
-    mount(_module(drawing), _styles(drawing), key, show, **callbacks)
+    mount(module_of(drawing), styles_of(drawing), key, show, **callbacks)
     # Apart from the show, so that a change of view does not send every frame again.
     mount_with_courier(
-        "player/view.js", f"view_{key}", {"player": key, "view": _values(view)}, take
+        "player/view.js", f"view_{key}", {"player": key, "view": values_of(view)}, take
     )
 
 
 def offer_animation(
     drawing: str, show: bytes, view: View, title: str, name: str = "contextmem"
 ) -> None:
-    values = _values(view)
-    download("Animation (HTML)", f"{name}.html", lambda: offline_page(drawing, show, values, title))
-
-
-def offline_page(drawing: str, show: bytes, view: Mapping[str, str], title: str) -> str:
-    return Template(read_asset("player/offline.html")).substitute(
-        title=html.escape(title),
-        style=read_asset(*_styles(drawing)),
-        imports=json.dumps({"imports": import_map(_module(drawing))}),
-        module=_module(drawing),
-        view=json.dumps(view),
-        packed=base64.b64encode(show).decode(),
+    values = values_of(view)
+    download(
+        "Animation (HTML)", f"{name}.html", lambda: offline_page(drawing, show, values, title).html
     )
 
 
-def _values(view: View) -> dict[str, str]:
+def values_of(view: View) -> dict[str, str]:
     return {name: control.value for name, control in view.items()}
-
-
-def _module(drawing: str) -> str:
-    return f"{drawing}/{drawing}.js"
-
-
-def _styles(drawing: str) -> tuple[str, ...]:
-    return "player/player.css", f"{drawing}/{drawing}.css"

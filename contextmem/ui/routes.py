@@ -11,8 +11,8 @@ from starlette.responses import RedirectResponse
 from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 
+from contextmem.plotting.assets import WEB, served_folder
 from contextmem.ui import live
-from contextmem.ui.assets import WEB, served_folder
 
 
 def routes(

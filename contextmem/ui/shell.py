@@ -8,8 +8,8 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 import streamlit as st
 
 from contextmem.core.errors import APOLOGY, InputError
+from contextmem.plotting.assets import read_asset
 from contextmem.ui import browser_store, link, viewport
-from contextmem.ui.assets import read_asset
 from contextmem.ui.libraries import import_the_libraries
 from contextmem.ui.text import refuse
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import contextmem as cm
 from contextmem.core.estimate import Estimate
-from contextmem.ui.assets import served_folder
+from contextmem.plotting.assets import served_folder
 from tests.driving import panel, playhead, serve, settle, showing, type_value
 
 
@@ -143,7 +143,7 @@ def test_exports(visit, tmp_path):
 
     page.get_by_role("button", name="Export").click()
     assert list(pd.read_csv(download(page, "Results (CSV)", tmp_path))["rho"]) == [0.5] * 200
-    offline = visit(download(page, "Animation (HTML)", tmp_path).as_uri(), offline=True)
+    offline = visit(download(page, "Page with sliders", tmp_path).as_uri(), offline=True)
     showing(offline, "ρ 0.5")
     go_to(offline, 1)
     offline.keyboard.press("Space")
@@ -193,7 +193,7 @@ def test_the_trial_and_the_views_survive_a_link_a_reload_back_and_an_export(visi
     is_the_same(page)
     page.get_by_role("button", name="Export").click()
     expect(page.locator("code")).to_contain_text("trial = 77")
-    is_the_same(visit(download(page, "Animation (HTML)", tmp_path).as_uri()))
+    is_the_same(visit(download(page, "Page with sliders", tmp_path).as_uri()))
 
 
 RECORD_WORDS = """{

@@ -1,4 +1,5 @@
 import shutil
+import socket
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -64,3 +65,25 @@ def test_with_no_network_the_app_says_so_and_carries_on(source):
     assert "could not be reached. To add the data by hand" in texts(page.error)
     assert page.selectbox("control_subject").value == "simulated-1"
     assert not page.exception
+
+
+def test_each_failure_names_its_true_cause(source, monkeypatch, tmp_path):
+    def fails_with(cause):
+        with pytest.raises(InputError, match=cause):
+            published.fetch()
+
+    with monkeypatch.context() as patch:  # Our own plain server cannot make a secure connection.
+        patch.setattr(published, "SOURCE", published.SOURCE.replace("http", "https"))
+        fails_with("secure connection")
+    with monkeypatch.context() as patch, socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        patch.setenv("http_proxy", f"http://127.0.0.1:{not_listening.getsockname()[1]}")
+        patch.setenv("no_proxy", "")
+        patch.delenv("NO_PROXY", raising=False)
+        fails_with("proxy")
+    with monkeypatch.context() as patch:
+        (tmp_path / "file").touch()
+        patch.setenv("CONTEXTMEM_CACHE", str(tmp_path / "file" / "cache"))
+        fails_with("cannot be written")
+    (source[0] / "dots2014_recall.csv").unlink()
+    fails_with("answered 404")

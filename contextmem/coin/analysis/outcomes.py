@@ -11,11 +11,10 @@ from contextmem.coin.data.paradigms import EXPOSURES
 from contextmem.coin.data.schedules import Schedule
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.simulation import simulate_quietly
+from contextmem.coin.model.trial_table import Beliefs, trial_table
 from contextmem.coin.model.two_rate import CLASSIC, Rates, two_rate
 from contextmem.core.arrays import Floats, Ints
 from contextmem.core.parallel import in_stages
-
-COMPONENTS = ("explicit", "implicit", "proper", "apparent", "decisive")
 
 
 class Outcome(NamedTuple):
@@ -25,18 +24,8 @@ class Outcome(NamedTuple):
     motor_output: Floats  # (runs, trials)
     two_rate: Floats  # (trials,)
     components: dict[str, Floats]  # (trials,) each
-    predicted: Floats  # (trials, contexts + 1), like the next four. These go on through a rest.
-    responsibilities: Floats
-    states: Floats
-    state_sds: Floats
-    held: Floats
+    beliefs: Beliefs  # These go on through a rest.
     warning: str
-
-    @property
-    def motor_output_sd(self) -> Floats:
-        """Over runs."""
-        runs = self.motor_output
-        return runs.std(axis=0, ddof=1) if len(runs) > 1 else np.full(runs.shape[1], np.nan)
 
 
 def run_paradigm(
@@ -50,19 +39,13 @@ def run_paradigm(
     def run(schedule: Schedule) -> Outcome:
         sizes, cues, stationary, _ = schedule
         result = simulate_quietly(sizes, cues, parameters, n_runs, n_particles, seed, stationary)
-        held = result.held.sum(axis=0)
-        holders = np.where(held > 0, held, np.nan)
         moved = np.where(schedule.rests, np.nan, 1)
         return Outcome(
             schedule,
             result.motor_output * moved,
             two_rate(sizes, rates) * moved,
-            {name: getattr(result, name).mean(axis=0) * moved for name in COMPONENTS},
-            result.predicted_probabilities.mean(axis=0),
-            result.responsibilities.mean(axis=0),
-            np.nansum(result.states * result.held, axis=0) / holders,
-            np.nansum(result.state_sds * result.held, axis=0) / holders,
-            held / n_runs,
+            {name: mean * moved for name, mean in result.components().items()},
+            result.beliefs(),
             result.warning,
         )
 
@@ -110,22 +93,10 @@ def exposures_by_kind(schedule: Schedule) -> dict[str, list[np.ndarray]]:
 def results_table(outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
     """One row per condition and trial."""
     tables = []
-    for name, outcome in outcomes.items():
-        columns = {
-            "condition": name,
-            "trial": np.arange(len(outcome.two_rate)) + 1,
-            "perturbation": outcome.schedule.perturbations,
-            "cue": pd.Series(outcome.schedule.cues or [None] * len(outcome.two_rate), dtype="str"),
-            "motor_output": outcome.motor_output.mean(axis=0),
-            "motor_output_sd": outcome.motor_output_sd,
-            **outcome.components,
-            "two_rate": outcome.two_rate,
-            "rest": outcome.schedule.rests.astype(int),
-        }
-        for index, context in enumerate([*range(1, outcome.held.shape[1]), "novel"]):
-            columns[f"predicted_{context}"] = outcome.predicted[:, index]
-            columns[f"responsibility_{context}"] = outcome.responsibilities[:, index]
-            columns[f"state_{context}"] = outcome.states[:, index]
-            columns[f"state_sd_{context}"] = outcome.state_sds[:, index]
-        tables.append(pd.DataFrame(columns))
+    for name, (schedule, motor_output, classic, components, beliefs, _) in outcomes.items():
+        cues = pd.Series(schedule.cues or [None] * len(classic), dtype="str")
+        means = components | {"two_rate": classic, "rest": schedule.rests.astype(int)}
+        given = {"perturbation": schedule.perturbations, "cue": cues}
+        tables.append(trial_table(given, motor_output, means, beliefs))
+        tables[-1].insert(0, "condition", name)
     return pd.concat(tables)

@@ -15,7 +15,7 @@ from contextmem.core.errors import InputError
 from contextmem.core.turns import checkpoint
 from contextmem.tables.batches import Loaded, each_table, free_name, oddities, twin_of
 from contextmem.tables.design import lookalikes, names_of, numbered_through, summary_rows
-from contextmem.tables.files import File, PathLike, files_at
+from contextmem.tables.files import File, Source, files_at
 from contextmem.tables.limits import MAX_TRIALS
 from contextmem.tables.roles import words_of
 from contextmem.tables.table import MISSING, MISSING_CODES, Table
@@ -30,13 +30,13 @@ NO = r"0([.,]0+)?|false|f|no|n|off|none|hidden"
 
 
 def load(
-    path: PathLike | Sequence[PathLike],
+    path: Source,
     columns: Mapping[str, str | Sequence[str] | None] | None = None,
     *,
     scale: float | None = None,
     opposite: bool | None = None,
 ) -> dict[str, Person]:
-    """Read people, by name, from a CSV, TSV, JSON or Excel file, a folder of them, or a list.
+    """Read people, by name, from a CSV, TSV, JSON or Excel file, a folder, a list or a DataFrame.
 
     `columns` maps roles (perturbation, adaptation, subject, trial, block, phase, feedback, cue) to
     the file's columns; adaptation may be a list, with a column for each person. `scale` is the

@@ -12,6 +12,7 @@ import numpy as np
 from contextmem.coin.analysis.effects import Effect, effect_of
 from contextmem.coin.analysis.outcomes import Outcome, run_paradigm
 from contextmem.coin.figures.tickets import Asked, Experiment
+from contextmem.coin.model.trial_table import Beliefs, sd_over
 from contextmem.core.arrays import Floats
 from contextmem.core.shared_results import shared_results
 from contextmem.plotting.packing import pack
@@ -80,11 +81,12 @@ def model_part(experiment: Experiment, asked: Asked, used: Asked) -> Part:
     outcomes = shared_results.get(simulation(experiment, used), cheap=True)
     outcome = list(outcomes.values())[experiment.shown]
     effect = effect_in(experiment, outcomes)
-    count = _n_memories(outcome)
+    beliefs = outcome.beliefs
+    count = _n_memories(beliefs)
     before = np.maximum(np.arange(len(outcome.two_rate)) - RECENT, 0)
     return {
         "output": outcome.motor_output.mean(axis=0),
-        "outputSd": outcome.motor_output_sd,
+        "outputSd": sd_over(outcome.motor_output),
         "twoRate": outcome.two_rate,
         "bias": outcome.components["implicit"],
         "decisive": outcome.components["decisive"],
@@ -94,17 +96,17 @@ def model_part(experiment: Experiment, asked: Asked, used: Asked) -> Part:
         },
         "memories": [
             {
-                "state": outcome.states[:, memory],
-                "sd": outcome.state_sds[:, memory],
-                "held": outcome.held[:, memory],
-                "expected": outcome.predicted[:, memory],
-                "blamed": outcome.responsibilities[:, memory],
+                "state": beliefs.state[:, memory],
+                "sd": beliefs.state_sd[:, memory],
+                "held": beliefs.held[:, memory],
+                "expected": beliefs.predicted[:, memory],
+                "blamed": beliefs.responsibility[:, memory],
             }
             for memory in range(count)
         ],
         "others": {
-            "expected": outcome.predicted[:, count:].sum(axis=1),
-            "blamed": outcome.responsibilities[:, count:].sum(axis=1),
+            "expected": beliefs.predicted[:, count:].sum(axis=1),
+            "blamed": beliefs.responsibility[:, count:].sum(axis=1),
         },
         "effect": effect._asdict() | {"series": [each._asdict() for each in effect.series]},
         "settings": _settings_line(used, is_rough=used != asked),
@@ -112,9 +114,9 @@ def model_part(experiment: Experiment, asked: Asked, used: Asked) -> Part:
     }
 
 
-def _n_memories(outcome: Outcome) -> int:
+def _n_memories(beliefs: Beliefs) -> int:
     """Contexts are in order of first real use, so the strays that few particles hold come last."""
-    is_used = outcome.responsibilities[:, :-1].max(axis=0, initial=0) > 0.25
+    is_used = beliefs.responsibility[:, :-1].max(axis=0, initial=0) > 0.25
     return min(int(is_used.sum()), MOST_MEMORIES)
 
 

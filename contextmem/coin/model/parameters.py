@@ -1,7 +1,7 @@
 """COIN's parameters. Its alpha and rho are not the spatial model's."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 from contextmem.core import checks
@@ -15,7 +15,7 @@ _RANGES = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Parameters:
     """The defaults are the authors' fit to the average recovery data. Every sigma is an SD."""
 
@@ -33,6 +33,11 @@ class Parameters:
     infer_bias: bool = False  # Whether to infer a measurement bias, as in visuomotor rotations.
     sigma_b: float = 1 / 70  # The prior on that bias, whose mean is 0.
     max_contexts: int = 10
+
+    def __repr__(self) -> str:
+        """Only what differs from the defaults."""
+        changed = [each.name for each in fields(self) if getattr(self, each.name) != each.default]
+        return f"Parameters({', '.join(f'{name}={getattr(self, name)!r}' for name in changed)})"
 
     def __post_init__(self) -> None:
         for name, (low, high) in _RANGES.items():

@@ -3,10 +3,10 @@
 import math
 import warnings
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from contextmem.coin.model.alignment import align_runs
@@ -14,6 +14,7 @@ from contextmem.coin.model.filtering import BY_CONTEXT, OUTPUT, TRIAL, Totals, r
 from contextmem.coin.model.inference import NO_CUE
 from contextmem.coin.model.parameters import Parameters, as_model
 from contextmem.coin.model.particles import new_population
+from contextmem.coin.model.result import Result
 from contextmem.core import checks
 from contextmem.core.arrays import Floats, Records
 from contextmem.core.errors import InputError
@@ -28,46 +29,6 @@ MAX_PARTICLES_X_CONTEXTS = 200_000
 FIRST_PIECE = 5_000  # Trials x particles. Later pieces are sized by the clock.
 LARGEST_USUAL = 5  # A larger perturbation is probably in degrees.
 DEFAULTS = Parameters()
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Result:
-    """Means over particles. Contexts are aligned across runs, in the order they appear."""
-
-    motor_output: Floats  # (runs, trials)
-    explicit: Floats  # The state of the context most responsible on the trial before.
-    implicit: Floats  # The expected bias: zero unless bias is inferred.
-    proper: Floats  # The part of motor_output that came from states changing.
-    # (runs, trials, contexts + 1), the last being a novel context:
-    predicted_probabilities: Floats  # p(context | earlier trials, this cue)
-    responsibilities: Floats  # p(context | earlier trials, this cue and feedback)
-    states: Floats  # Predicted for this trial; NaN where no particle holds the context.
-    state_sds: Floats  # How unsure those predictions are.
-    held: Floats  # The share of particles that hold the context.
-    runs_at_cap: int  # In how many runs a particle used up `max_contexts`.
-
-    @property
-    def apparent(self) -> Floats:
-        """(runs, trials): the rest of motor_output, which came from re-weighting the states."""
-        return self.motor_output - self.proper
-
-    @property
-    def decisive(self) -> Floats:
-        """(runs, trials): the output of a learner who acts on the most probable context alone."""
-        best = self.predicted_probabilities.argmax(axis=2)[:, :, None]
-        return np.take_along_axis(self.states, best, axis=2)[:, :, 0] + self.implicit
-
-    @property
-    def warning(self) -> str:
-        if not self.runs_at_cap:
-            return ""
-        return (
-            f"{self.runs_at_cap} of {len(self.motor_output)} runs reached the cap on contexts "
-            "(max_contexts), after which they could open no new one."
-        )
-
-    def __repr__(self) -> str:
-        return "Result({} runs, {} trials)".format(*self.motor_output.shape)
 
 
 def simulate(
@@ -116,7 +77,7 @@ def simulate_quietly(
     return _combine(
         run_all(jobs) if n_runs > 1 else [jobs[0]()],
         n_particles,
-        observed=~np.isnan(trials["feedback"]),
+        trials["feedback"].copy(),
     )
 
 
@@ -146,7 +107,8 @@ def run_once(schedule: Records, parameters: Parameters, n_particles: int, seed: 
     return totals
 
 
-def _combine(runs: list[Totals], n_particles: int, observed: np.ndarray) -> Result:
+def _combine(runs: list[Totals], n_particles: int, perturbations: Floats) -> Result:
+    observed = ~np.isnan(perturbations)
     outputs = np.stack([run.outputs for run in runs])
     orders = align_runs([run.by_context["responsibility"][observed, :-1] for run in runs])
     pairs = list(zip(runs, orders, strict=True))
@@ -163,6 +125,7 @@ def _combine(runs: list[Totals], n_particles: int, observed: np.ndarray) -> Resu
     per_holder = 1 / np.where(holders > 0, holders, np.nan)
     states = aligned("state") * per_holder
     return Result(
+        perturbations=perturbations,
         motor_output=outputs["motor_output"] / n_particles,
         explicit=outputs["explicit"] / n_particles,
         implicit=outputs["implicit"] / n_particles,
@@ -200,8 +163,6 @@ def checked_trials(
 
 def _numbered(cues: Iterable[Hashable], n_trials: int) -> np.ndarray:
     """Cues from 0 in order of first appearance, and NO_CUE for None or NaN."""
-    import pandas as pd
-
     try:
         numbers, labels = pd.factorize(pd.Series(list(cues), dtype=object))
     except TypeError:

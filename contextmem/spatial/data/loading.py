@@ -2,7 +2,7 @@
 
 import hashlib
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -18,13 +18,13 @@ from contextmem.spatial.data.layouts import Layout, has_dots, published_layout
 from contextmem.spatial.data.published import PUBLISHED_FILES
 from contextmem.spatial.data.subject import SIMULATED_PREFIX, Origin, Predictions, Subject
 from contextmem.tables.batches import Loaded, each_table, free_name, oddities, twin_of
-from contextmem.tables.files import File, PathLike, files_at
+from contextmem.tables.files import File, Source, files_at
 from contextmem.tables.limits import MAX_PREDICTIONS, MAX_TRIALS
 from contextmem.tables.table import Table
 
 
 def load(
-    path: PathLike | Sequence[PathLike],
+    path: Source,
     *,
     columns: Mapping[str, str | None] | None = None,
     centre: tuple[float, float] | None = None,
@@ -32,7 +32,7 @@ def load(
     y_down: bool = False,
     angles: str | None = None,
 ) -> dict[str, Subject]:
-    """Read subjects, by name, from a CSV, TSV, JSON or Excel file, a folder of them, or a list.
+    """Read subjects, by name, from a CSV, TSV, JSON or Excel file, a folder, a list or a DataFrame.
 
     `columns` maps roles (x, y, x_resp, y_resp, subject, trial, block, session, horizon; or r,
     theta, r_resp and theta_resp, with `angles` "degrees" or "radians") to the file's columns.

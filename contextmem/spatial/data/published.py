@@ -50,8 +50,25 @@ def fetch() -> Path:
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, ValueError):
-        return "the download does not match its published hash"
-    if (response := getattr(error, "response", None)) is not None:
-        return f"the server answered {response.status_code}"
-    return getattr(error, "strerror", None) or "the server could not be reached"
+    from requests import exceptions
+
+    match error:
+        case exceptions.ProxyError() | exceptions.InvalidProxyURL():
+            return "the proxy could not be used; check HTTPS_PROXY"
+        case exceptions.SSLError():
+            return (
+                "no secure connection could be made. If your network has a certificate of its "
+                "own, name it in REQUESTS_CA_BUNDLE"
+            )
+        case exceptions.HTTPError():
+            return f"the server answered {error.response.status_code}"
+        case exceptions.ChunkedEncodingError():
+            return "the connection broke part of the way through"
+        case exceptions.RequestException():
+            return "there is no network, or the server could not be reached"
+        case ValueError():
+            return "the download does not match its published hash, as when a login page answers"
+    cause = getattr(error.__cause__ or error, "strerror", None) or "permission denied"
+    return (
+        f"the folder {cache_folder()} cannot be written ({cause}); set CONTEXTMEM_CACHE to another"
+    )

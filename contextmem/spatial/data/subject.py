@@ -22,6 +22,9 @@ class Predictions(NamedTuple):
     horizon: Ints
     position: Floats  # (predictions, 2)
 
+    def __repr__(self) -> str:
+        return f"Predictions({len(self.after)}, each with after, horizon and position)"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Subject:
@@ -66,7 +69,8 @@ class Subject:
         return [what for what, has in present.items() if not has]
 
     def __repr__(self) -> str:
-        return f"Subject({self.name!r}, {len(self.studied)} trials, {self.origin})"
+        predictions = f"{len(self.predictions.after)} predictions"
+        return f"Subject({self.name!r}, {len(self.studied)} trials, {predictions}, {self.origin})"
 
 
 def dots_only(name: str, studied: Floats) -> Subject:

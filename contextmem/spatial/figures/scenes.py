@@ -4,6 +4,7 @@ A page gets every frame, from `scene`. A drag gets just the frame on screen, fro
 just the recall, from `recall_part`. Those are what `scene` is made of, so the two routes agree.
 """
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -60,7 +61,6 @@ def show(layout: str, *sides: Side) -> bytes:
         choices=CHOICES,
         levels=LEVELS,
         cloudSize=CLOUD_SIZE,
-        cloudUnit=CLOUD_UNIT,
     )
 
 
@@ -107,6 +107,15 @@ def recall_part(ticket: str, asked: Settings) -> Part:
     return _recall(ticket, _every_frame(ticket, asked)[1], settings, asked)
 
 
+def part_for_each_noise(
+    ticket: str, asked: Settings, sigmas: Sequence[float]
+) -> tuple[Part, list[Part]]:
+    """Every frame, and then what each memory noise changes."""
+    used = affordable(asked, len(read_ticket(ticket)[0].studied))
+    part, pools = _beliefs(ticket, used)
+    return part, [_recall(ticket, pools, used._replace(sigma_x=each), asked) for each in sigmas]
+
+
 def affordable(asked: Settings, n_trials: int) -> Settings:
     """Heavy settings get fewer runs, and then fewer particles."""
     room = MOST_WORK // max(n_trials, 1)
@@ -137,6 +146,7 @@ def _beliefs(
         "change": frames.change,
         "contexts": frames.contexts,
         "clouds": _clouds(settings.rho),
+        "cloudUnit": CLOUD_UNIT,
         "here": (frames.here.clip(-30, 30) * CLOUD_UNIT).astype(np.int16),
         "usual": (frames.usual.clip(-30, 30) * CLOUD_UNIT).astype(np.int16),
     }

@@ -139,12 +139,7 @@ def run_filter(
     method: str = PAPER.method,
     n_runs: int = 1,
 ) -> Run:
-    """Infer the contexts behind `dots`, a (trials, 2) array in a circle of radius 1.
-
-    `alpha` is the concentration and `rho` the stickiness. `method` is "chen-liu", the paper's
-    filter, or "fearnhead", which is more accurate with the same number of particles. With `n_runs`
-    above 1, every readout is the mean over that many independent runs.
-    """
+    """The library offers this through analysis/runs.py, which describes the arguments."""
     points = checked_dots(dots)
     asked = Settings(alpha, rho, n_particles=n_particles, method=method, n_runs=n_runs)
     settings = asked.checked(len(points))

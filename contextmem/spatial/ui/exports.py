@@ -9,25 +9,36 @@ from contextmem.core.shared_results import shared_results
 from contextmem.spatial.analysis.results_table import python_lines, trial_results
 from contextmem.spatial.data.writing import subjects_as_csv
 from contextmem.spatial.figures.scenes import Side, affordable, show_rows
-from contextmem.spatial.ui.player import DRAWING, VIEWS
+from contextmem.spatial.figures.sliding_page import sliding_page
+from contextmem.spatial.ui.player import VIEWS
 from contextmem.tables.writing import as_csv
 from contextmem.ui.downloads import download
-from contextmem.ui.player import END, offer_animation
+from contextmem.ui.player import END, values_of
 
 TRIALS_FILE = "trials.csv"
+CODE_FILE = "repeat.py"
 
 
-def offer_exports(side: Side, show: bytes) -> None:
+def offer_exports(side: Side) -> None:
     subject = side.subject
     settings = affordable(side.asked, len(subject.studied))
     with st.container(horizontal=True):
         results = partial(trial_results, subject, settings)
         download("Results (CSV)", "results.csv", lambda: as_csv(shared_results.get(results)))
-        offer_animation(DRAWING, show, VIEWS["single"], subject.label)
-    st.caption("For a PNG or a video, use the buttons under the player. To repeat this in Python:")
-    download(TRIALS_FILE, TRIALS_FILE, lambda: subjects_as_csv([subject]))
+        page = partial(sliding_page, subject, side.asked, values_of(VIEWS["single"]))
+        download(
+            "Page with sliders (HTML)", "contextmem.html", lambda: shared_results.get(page).html
+        )
+    st.caption(
+        "The page works offline, and takes a few seconds to make. For a PNG or a video, use the "
+        "buttons under the player. These two files repeat the picture in Python:"
+    )
 
     at = VIEWS["single"]["at"].value
     rows = show_rows(subject, len(subject.studied))
     frame = -1 if at == END else np.searchsorted(subject.trials[rows[:-1] - 1], int(at))
-    st.code(python_lines(subject, settings, TRIALS_FILE, rows[frame]))
+    code = python_lines(subject, settings, TRIALS_FILE, rows[frame])
+    with st.container(horizontal=True):
+        download(TRIALS_FILE, TRIALS_FILE, lambda: subjects_as_csv([subject]))
+        download(CODE_FILE, CODE_FILE, code)
+    st.code(code)

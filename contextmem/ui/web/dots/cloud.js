@@ -5,7 +5,8 @@ export function drawCloud(pen, scene, { horizon, n_here: nHere }, view) {
   const circle = drawCircle(pen, false);
   const seen = seenIn(view);
   if (!seen) return;
-  const { cloudSize, cloudUnit, palette } = view.show;
+  const { cloudSize, palette } = view.show;
+  const { cloudUnit } = scene;
   const { text, background } = pen.theme;
   const size = Math.max(1.6, circle.radius / 36);
   circle.within(() => {

@@ -7,7 +7,7 @@ export const drawing = {
   choices: { panel: "similarity", colour: "context", horizon: "5" },
   asksByFrame: true,
   prepare({ scenes }) {
-    for (const scene of scenes) if (scene?.similarity) scene.similarity = toTriangles(scene);
+    for (const scene of scenes) if (scene?.similarity?.gaps) scene.similarity = toTriangles(scene);
   },
 };
 

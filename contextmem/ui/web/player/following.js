@@ -55,8 +55,8 @@ export class Following {
     this.answer = {
       scenes: reply.scenes.map((part, at) => part && { ...show.scenes[at], ...part }),
     };
-    // A part without frames of its own suits any frame.
-    if (reply.scenes.some((part) => part?.count)) this.answer.frame = frame;
+    // A part with every frame, or with none of its own, suits any frame.
+    if (reply.scenes.some((part) => part?.count === 1)) this.answer.frame = frame;
     this.player.drawSoon();
     if (reply.scenes.some((part) => part && !part.complete))
       this.rest = setTimeout(() => this.update(true), REST_MS);

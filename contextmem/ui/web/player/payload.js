@@ -12,7 +12,11 @@ export async function unpack(bytes) {
   const buffer = await new Response(inflated).arrayBuffer();
   const size = new DataView(buffer).getUint32(0, true);
   const header = new TextDecoder().decode(new Uint8Array(buffer, 4, size));
-  return JSON.parse(header, (_, value) =>
-    value?.dtype ? new ARRAYS[value.dtype](buffer, 4 + size + value.start, value.length) : value,
-  );
+  return JSON.parse(header, (_, value) => {
+    if (!value?.dtype) return value;
+    const array = new ARRAYS[value.dtype](buffer, 4 + size + value.start, value.length);
+    for (let at = value.row ?? Infinity; at < array.length; at++)
+      array[at] += array[at - value.row];
+    return array;
+  });
 }

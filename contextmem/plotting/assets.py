@@ -1,13 +1,14 @@
-"""The browser code in web/: ES modules, which the app serves as they are."""
+"""The browser code in ui/web/: ES modules, which the app serves as they are."""
 
 import base64
 import hashlib
 import posixpath
 import re
 from functools import cache
-from pathlib import Path
 
-WEB = Path(__file__).parent / "web"
+from contextmem.core.paths import PACKAGE
+
+WEB = PACKAGE / "ui" / "web"
 RELATIVE_IMPORT = re.compile(r'(?<= from ")\.[^"]+')
 
 
@@ -23,12 +24,12 @@ def served_folder() -> str:
     return f"web-{hashlib.sha256(content).hexdigest()[:10]}"
 
 
-def import_map(entry: str) -> dict[str, str]:
-    """For a page with no server: a module and all that it imports, each as a data: address.
+def import_map(*entries: str) -> dict[str, str]:
+    """For a page with no server: some modules and all that they import, each as a data: address.
 
     Such an address has no folder, so each import is written out from the top of web/.
     """
-    names = [entry]
+    names = list(entries)
     addresses = {}
     for name in names:
 

@@ -1,0 +1,67 @@
+"""The player as one HTML file that needs no server.
+
+A drawing is a folder of ui/web/ with NAME.js and NAME.css in it, and a show is made by `pack`.
+"""
+
+import base64
+import html
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from string import Template
+from typing import Any, NamedTuple
+
+from contextmem.core import output
+from contextmem.plotting.assets import import_map, read_asset
+
+
+class Grid(NamedTuple):
+    """What the sliders can show, worked out beforehand. web/player/grid.js reads it."""
+
+    # As web/player/slider.js takes them. The last picks among each cell's `variants`.
+    sliders: Sequence[Mapping[str, Any]] = ()
+    cells: Sequence[bytes] = ()  # Packed parts of a scene, for every stop of the other sliders.
+
+
+@dataclass(frozen=True, repr=False)
+class Page:
+    """It shows itself in a notebook."""
+
+    title: str
+    html: str
+
+    def save(self, path: str | Path) -> None:
+        output.write(str(path), self.html)
+
+    def _repr_html_(self) -> str:
+        frame = 'allow="fullscreen" style="width: 100%; height: 720px; border: 0"'
+        source = f'title="{html.escape(self.title)}" srcdoc="{html.escape(self.html)}"'
+        return f"<iframe {frame} {source}></iframe>"
+
+    def __repr__(self) -> str:
+        return f"Page({self.title!r}, {len(self.html) / 1e6:.1f} MB)"
+
+
+def offline_page(
+    drawing: str, show: bytes, view: Mapping[str, str], title: str, grid: Grid | None = None
+) -> Page:
+    sliders, cells = grid or Grid()
+    text = Template(read_asset("player/offline.html")).substitute(
+        title=html.escape(title),
+        style=read_asset("player/slider.css", *styles_of(drawing)),
+        imports=json.dumps({"imports": import_map(module_of(drawing), "player/grid.js")}),
+        module=module_of(drawing),
+        view=json.dumps(view),
+        sliders=json.dumps(sliders),
+        packed="\n".join(base64.b64encode(each).decode() for each in (show, *cells)),
+    )
+    return Page(title, text)
+
+
+def module_of(drawing: str) -> str:
+    return f"{drawing}/{drawing}.js"
+
+
+def styles_of(drawing: str) -> tuple[str, ...]:
+    return "player/player.css", f"{drawing}/{drawing}.css"
