@@ -264,14 +264,14 @@ def _show_pending(state: _Batch, key: str, result: Loaded[Member] | InputError) 
 def choose_columns(
     labels: Mapping[str, str], columns: list[str], start: Answers, key: str
 ) -> dict[str, str | None]:
-    """A menu for each role, four to a row."""
+    """A menu for each role, five to a row."""
     options = ["", *columns]
     chosen = {}
     for place, (role, label) in enumerate(labels.items()):
-        if place % 4 == 0:
-            cells = st.columns(4)
+        if place % 5 == 0:
+            cells = st.columns(5)
         index = options.index(start[role]) if start.get(role) in options else 0
-        menu = cells[place % 4].selectbox(
+        menu = cells[place % 5].selectbox(
             label, options, index, lambda name: name or "None", f"{role}_{key}"
         )
         chosen[role] = menu or None

@@ -44,14 +44,22 @@ def show_tour(steps: Mapping[str, Step], controls: Sequence[Control[Any]]) -> No
     choice = _StepChoice("step", "Step", order[0], None, names, restarted=controls)
     place = order.index(choice.value)
     step = steps[choice.value]
-    # On a phone the sliders and Next lie along the bottom, and the question is beside the text.
+    # On a phone the sliders, the question and Next lie along the bottom.
     is_phone = viewport.kind() == "phone"
     top_row = st.container(horizontal=True, gap="xsmall")
     with top_row:
         (choice.show if is_phone else choice.show_as_buttons)(label_visibility="collapsed")
-    row = controls_area(True).container(horizontal=True, key="tour") if is_phone else top_row
+    row = (
+        controls_area(True).container(horizontal=True, gap="xsmall", key="tour")
+        if is_phone
+        else top_row
+    )
     with row:
-        st.space("stretch")
+        if is_phone and step.question:
+            with st.popover("Predict"):
+                _ask(step.question)
+        if not is_phone:
+            st.space("stretch")
         for label, target in (("Reset", place), ("Back", place - 1), ("Next", place + 1)):
             st.button(
                 label,
@@ -63,15 +71,14 @@ def show_tour(steps: Mapping[str, Step], controls: Sequence[Control[Any]]) -> No
     if step.title:
         st.header(f"{place + 1}. {step.title}", anchor=False)
         st.write(step.text)
-    beside_the_text = st.container()
     step.show()
-    if step.question:
-        with beside_the_text if is_phone else controls_area():
-            _ask(step.question, is_phone)
+    if step.question and not is_phone:
+        with controls_area():
+            _ask(step.question)
 
 
-def _ask(question: Question, horizontal: bool) -> None:
+def _ask(question: Question) -> None:
     label = f"**Predict, then try it.** {question.text}"
-    if guess := st.radio(label, question.options, None, horizontal=horizontal):
+    if guess := st.radio(label, question.options, None):
         wrong = f":red[**Not quite:**] {question.answer[0].lower()}{question.answer[1:]}."
         st.write(f"{':green[**Right.**]' if guess == question.answer else wrong} {question.why}")

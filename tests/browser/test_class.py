@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.class_delivery import DIRECT
+from contextmem.spatial.data import classes
 from tests.browser.test_game import fast, play_step
 from tests.browser.test_importing import see
 from tests.browser.test_player import download
@@ -51,6 +52,7 @@ def test_a_class_plays_through_a_restart(visit, tmp_path):
         see(phones[0], "Your place appears when")
     clicks = [play_through(phones[1], code, 1)]
     see(phones[1], "Sending your game")
+    expect(phones[1].get_by_role("button", name="Play again")).to_have_count(0)
 
     with serve(port=urlparse(server.url).port):
         expect(teacher.get_by_text("1 playing · 2 done")).to_be_visible(timeout=90_000)
@@ -76,6 +78,7 @@ def test_a_class_plays_through_a_restart(visit, tmp_path):
         colleague = visit(private)
         see(colleague, f"Class {code}: 1 playing · 2 done")
         assert secret not in colleague.url
+        assert colleague.evaluate("history.length") == 2  # A blank page, and this one.
         colleague.get_by_role("button", name="Analyse as a group").click()
         see(colleague, f"the group “Class {code}” (2 subjects)")
 
@@ -86,6 +89,19 @@ def test_a_class_plays_through_a_restart(visit, tmp_path):
         see(phones[2], "There is no class with the code")
         for page in (teacher, colleague, *phones):
             page.goto("about:blank")
+
+
+def test_a_refused_game_arrives_once_the_class_reopens_and_a_dropped_player_is_told(visit):
+    code, secret = classes.start()
+    phone = visit(f"play?class={code}", fast, **PHONE)
+    phone.get_by_role("button", name="Join and play").click()
+    classes.set_open(secret, False)
+    play_through(phone, code, 0)
+    see(phone, "This class is closed")
+    classes.set_open(secret, True)
+    see(phone, "Your teacher has your game")
+    classes.drop_player(secret, 1)
+    see(phone, "taken you out")
 
 
 @pytest.mark.parametrize(

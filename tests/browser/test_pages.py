@@ -197,6 +197,8 @@ def test_each_step_opens_on_its_own_start(visit):
 
 def test_a_phone_has_a_steps_slider_verdict_and_next_in_sight(visit):
     page = visit("learn", **PHONE)
+    expect(page.locator(".stPlotlyChart")).to_be_in_viewport(ratio=0.3)
+    page.get_by_role("button", name="Predict").click()
     page.get_by_text("Shorter").click()
     for part in (page.get_by_text("Not quite"), page.get_by_role("button", name="Next")):
         expect(part).to_be_in_viewport()

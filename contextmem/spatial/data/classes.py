@@ -27,6 +27,7 @@ MAX_CLASSES = 500
 MAX_PLAYERS = 500
 LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"  # None looks like another.
 CODE_LENGTH = 5
+DROPPED = "Your teacher has taken you out of this class."
 SCHEMA = (
     """CREATE TABLE classes (
         code TEXT PRIMARY KEY,
@@ -107,7 +108,8 @@ def players(code: str) -> list[Player]:
 
 
 def number_of(code: str, token: str) -> int | None:
-    query = "SELECT number FROM players WHERE code = ? AND token_hash = ? AND NOT is_dropped"
+    """None if they have not joined, and 0 if they have been dropped."""
+    query = "SELECT number * (NOT is_dropped) FROM players WHERE code = ? AND token_hash = ?"
     with _database() as database:
         return (database.execute(query, (code, _hash(token))).fetchone() or [None])[0]
 
@@ -125,11 +127,11 @@ def receive(code: str, message: Any) -> None:
         known = database.execute(query, player).fetchone()
         attempt, answers = _checked_game(found, message) if "answers" in message else (0, None)
         if known and known[1]:
-            raise InputError("Your teacher has taken you out of this class.")
+            raise InputError(DROPPED)
         if known and attempt <= known[0]:
             return
         if not found.is_open:
-            raise InputError("This class is closed, so your teacher does not have this game.")
+            raise InputError("This class is closed, so it takes no more games.")
         (count,) = database.execute(
             "SELECT count(*) FROM players WHERE code = ?", (code,)
         ).fetchone()

@@ -9,7 +9,7 @@ from contextmem.core.arrays import Floats
 from contextmem.core.estimate import Estimate
 from contextmem.core.seeds import generator
 from contextmem.plotting.figure import Figure
-from contextmem.plotting.palette import MODEL, PEOPLE, faded
+from contextmem.plotting.palette import MODEL, PEOPLE, SECOND, faded
 from contextmem.plotting.traces import arrows, dots, line
 from contextmem.spatial.analysis.class_results import NEAR, Entry
 from contextmem.spatial.analysis.stickiness import own_stickiness
@@ -70,11 +70,11 @@ def players(everyone: Sequence[Entry], together: Estimate) -> Figure:
     ordered = sorted(everyone, key=lambda each: each.stickiness.rho.value)
     figure = Figure(HEIGHT, ["Each player's stickiness"])
     ends = [-1, len(ordered)]
-    shade = {"fill": "toself", "fillcolor": faded(PEOPLE, 0.12), "hoverinfo": "skip"}
+    shade = {"fill": "toself", "fillcolor": faded(SECOND, 0.14), "hoverinfo": "skip"}
     outline = np.repeat([together.low, together.high], 2), [*ends, *ends[::-1]]
     figure.add(
-        line(*outline, PEOPLE, width=0) | shade,
-        line([together.value] * 2, ends, PEOPLE, f"The class, {together:.2f}"),
+        line(*outline, SECOND, width=0) | shade,
+        line([together.value] * 2, ends, SECOND, f"The class, {together:.2f}"),
     )
     names = [each.game.subject.name for each in ordered]
     stickiness_rows(figure, 0, [each.stickiness.rho for each in ordered], names, None)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from contextmem.core.estimate import Estimate
-from contextmem.core.statistics import clear_sign, t_mean
+from contextmem.core.statistics import t_mean
 from contextmem.plotting.figure import Figure
 from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, faded
 from contextmem.plotting.traces import arrows, dots, line
@@ -26,7 +26,6 @@ class Reveal(NamedTuple):
     figure: Figure
     rho: Estimate
     over_chance: Estimate  # The model's cosine with their recall, less a shuffled order's.
-    verdict: int  # +1 or -1 if that is clear.
 
 
 def reveal(player: Subject) -> Reveal:
@@ -47,7 +46,7 @@ def reveal(player: Subject) -> Reveal:
     recalled = run_filter(player.studied, n_runs=N_RUNS).recall()
     _add_errors(figure, 2, player, recalled)
     gains = cosines(player, recalled) - chance_cosines(player, 0, N_RUNS)
-    return Reveal(figure, stickiness.rho, t_mean(gains), clear_sign(gains))
+    return Reveal(figure, stickiness.rho, t_mean(gains))
 
 
 def _add_errors(figure: Figure, panel: int, player: Subject, recalled: np.ndarray) -> None:

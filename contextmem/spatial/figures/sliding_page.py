@@ -110,4 +110,5 @@ def _cell(ticket: str, asked: Settings, sigmas: Sequence[float]) -> bytes:
         points = np.round(scene[name] * (CLOUD_UNIT / scenes.CLOUD_UNIT)).clip(-63, 63)
         points[:, unused] = 0
         scene[name] = Gradual(points.astype(np.int8))
+    scene["contexts"] = scene["contexts"].astype(np.float32)  # Three of its digits are shown.
     return pack_tightly(scene=scene | {"cloudUnit": CLOUD_UNIT}, variants=variants)

@@ -32,7 +32,7 @@ DESIGN = {
     "trial": "Trial order",
     "block": "Block",
     "session": "Session",
-    "horizon": "Prediction horizon",
+    "horizon": "Horizon",
 }
 SYSTEMS = {"": "x and y", "degrees": "Polar, degrees", "radians": "Polar, radians"}
 

@@ -39,11 +39,26 @@ def play(joined: Class | None) -> bool:
         if saved:
             text = as_csv(game.saved_game(saved).table())
             setup["csv"] = {"id": json.loads(saved)["id"], "text": text}
+            if joined and classes.number_of(joined.code, _token_in(saved)) == 0:
+                setup["dropped"] = classes.DROPPED
     finally:  # A damaged game needs the buttons that erase it.
         mount_with_courier("game/game.js", "game", setup, deal_again, ["game/game.css"])
+    if joined and (saved or not joined.is_open):
+        _watch(joined.code, saved and _token_in(saved), joined.is_open, "dropped" in setup)
     if saved:
         _show_reveal(saved, joined)
     return bool(saved)
+
+
+def _token_in(saved: str) -> str:
+    return str(json.loads(saved).get("player"))
+
+
+@st.fragment(run_every=PLACE_SECONDS)
+def _watch(code: str, token: str | None, was_open: bool, was_dropped: bool) -> None:
+    is_open = getattr(classes.with_code(code), "is_open", None)
+    if is_open != was_open or (classes.number_of(code, token or "") == 0) != was_dropped:
+        st.rerun()
 
 
 def _show_reveal(saved: str, joined: Class | None) -> None:
@@ -55,13 +70,17 @@ def _show_reveal(saved: str, joined: Class | None) -> None:
         "strongly your predictions expected the next mole to stay. The brackets are a 95% interval."
     )
     if joined:
-        _show_place(joined.code, str(json.loads(saved).get("player")))
+        _show_place(joined.code, _token_in(saved))
     chart(found.figure, "your-game")
-    verdict = {1: "does lean", -1: "leans away from the patches, and not", 0: "may or may not lean"}
+    verdict = {
+        1: "Your recall leans toward the patches.",
+        -1: "Your recall leans away from the patches.",
+        0: "This game cannot tell whether your recall leans toward the patches.",
+    }
     st.write(
-        f"Your recall {verdict[found.verdict]} toward the patches. The model matches its direction "
-        f"better than chance by {found.over_chance:+.2f}, where chance is the same moles in a "
-        f"shuffled order. One person's {len(player.studied)} moles can show very little about this."
+        f"{verdict[found.over_chance.sign]} The model's fit to its direction, less its fit when "
+        f"the moles are shuffled, is {found.over_chance:+.2f}. One person's {len(player.studied)} "
+        "moles can show very little about this."
     )
     go = partial(link.leave_for, "explore", subject=player.name)
     st.button("Explore yourself as a subject", type="primary", on_click=go)
@@ -78,7 +97,7 @@ def _show_place(code: str, token: str) -> None:
         )
         return
     everyone = entries(found.steps, classes.players(code))
-    for own in (each for each in everyone if each.number == number):
+    for own in (each for each in everyone if each.number == number and len(everyone) > 1):
         st.info(
             f"You are Player {number}, and stickier than **{n_less_sticky(own, everyone)} of the "
             f"{len(everyone) - 1}** others so far. The intervals are wide, so that order is rough."

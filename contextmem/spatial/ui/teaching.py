@@ -26,7 +26,7 @@ from contextmem.ui.charts import chart
 from contextmem.ui.computing import compute
 from contextmem.ui.controls import Choice
 from contextmem.ui.downloads import download
-from contextmem.ui.text import literal
+from contextmem.ui.text import literal, note
 from contextmem.ui.viewport import controls_area
 
 TEACH = "teach"  # The link's key for the code of the class on screen.
@@ -44,6 +44,7 @@ def start_a_class() -> None:
 
 def take_private_link() -> None:
     if secret := st.query_params.get(SECRET):
+        wait_until_open()  # By then the address is replaced, so that Back cannot return to it.
         link.forget(SECRET)
         if not (found := classes.taught_with(secret)):
             raise InputError("This teacher's link belongs to no class here. It may be deleted.")
@@ -79,6 +80,11 @@ def teach(code: str) -> None:
             about = "This computer has several addresses. If phones cannot connect, try another."
             url = st.selectbox("Address", urls, help=about)
     _watch(secret, found.revision)
+    if store().is_refusing:
+        st.warning(
+            "This browser is not storing the class's key, so a reload would lose the class. Save "
+            "the teacher's link now, under Manage the class."
+        )
     if not urls and not found.is_revealed:
         st.warning(
             "Only this computer can reach the app, so phones cannot join. Start it again with "
@@ -98,6 +104,8 @@ def teach(code: str) -> None:
     if found.is_revealed:
         with results:
             _show_results(found, players, everyone, sliders)
+            if found.is_open:
+                note(f"Latecomers can still join at {url}?class={code}")
     if everyone:
         with exports:
             _offer_exports(code, everyone)
@@ -143,8 +151,8 @@ def _manage(found: Class, secret: str, url: str, players: list[Player]) -> None:
             args=(secret, not found.is_open),
             help="A closed class takes no more players or games.",
         )
-        numbers = [each.number for each in players]
-        number = st.selectbox("Drop a player", numbers, None, "Player {}".format, key="dropped")
+        names = {n: f"Player {n}{'' if answers else ', playing'}" for n, answers in players}
+        number = st.selectbox("Drop a player", names, None, names.__getitem__, key="dropped")
         if number:
             drop = partial(classes.drop_player, secret, number)
             st.button(f"Erase Player {number}'s game", on_click=drop, key=f"drop_{number}")

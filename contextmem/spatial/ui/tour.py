@@ -58,7 +58,7 @@ def _prior() -> None:
 
 
 def _trial() -> None:
-    settings = _settings(TRIAL, LEARN.alpha, LEARN.rho)
+    settings = _settings(TRIAL, LEARN.rho, LEARN.alpha)
     trial = int(TRIAL.value)
     why = compute(partial(lessons.why_this_dot, settings, trial), cheap=True)
     chart(lesson_plots.microscope(_run(settings), trial, why), "microscope")

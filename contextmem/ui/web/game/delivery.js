@@ -1,6 +1,7 @@
 import { isFinished, load, save, savedGames } from "./saved.js";
 
 const RETRY_MS = 1500;
+const REFUSED_MS = 4000;
 const PATIENCE_MS = 10_000;
 
 const busy = new Set();
@@ -18,21 +19,25 @@ async function deliver(key) {
   busy.add(key);
   for (let game = load(key); hasNews(game); game = load(key)) {
     const reply = await post(game);
-    if (!reply) await new Promise((done) => setTimeout(done, RETRY_MS * (0.5 + Math.random())));
-    else if (!isFinished(game) && !reply.refused) joined.add(game.id);
-    else if (load(key)?.id === game.id) {
-      // A refusal may pass, as when a class is opened again, so a reload asks once more.
-      joined.add(isFinished(game) ? `${game.id} finished` : game.id);
-      save(key, { ...load(key), delivery: reply.refused ?? "delivered" });
+    if (reply && !reply.refused && !isFinished(game)) joined.add(game.id);
+    const delivery = reply && (reply.refused ?? (isFinished(game) ? "delivered" : undefined));
+    const latest = load(key);
+    if (reply && latest?.id === game.id && latest.delivery !== delivery) {
+      save(key, { ...latest, delivery });
       deliveries.dispatchEvent(new Event("change"));
     }
+    if (reply && !reply.refused) continue;
+    // A refusal may pass, as when a class is opened again, but is not worth pursuing for ever.
+    if (reply && !document.querySelector(`.cm-game[data-key="${key}"]`)) break;
+    const wait = (reply ? REFUSED_MS : RETRY_MS) * (0.5 + Math.random());
+    await new Promise((done) => setTimeout(done, wait));
   }
   busy.delete(key);
 }
 
 function hasNews(game) {
-  if (!game || game.delivery === "delivered") return false;
-  return !joined.has(isFinished(game) ? `${game.id} finished` : game.id);
+  if (!game) return false;
+  return isFinished(game) ? game.delivery !== "delivered" : !joined.has(game.id);
 }
 
 /** The class's answer, or null if it could not be had. */

@@ -27,6 +27,7 @@ class Game {
 
   constructor(setup, courier) {
     Object.assign(this, { setup, courier, key: keyFor(setup.code) });
+    this.root.dataset.key = this.key;
     const refresh = () => this.root.isConnected && this.showMenu();
     saves.addEventListener(
       "elsewhere",
@@ -74,12 +75,17 @@ class Game {
       if (!trials.garden.isConnected)
         this.root.replaceChildren(trials.prompt, trials.garden, trials.choices, status);
       const count = step.practice ? "Practice" : `Mole ${step.trial} of ${steps.at(-1).trial}`;
-      status.textContent =
-        count + (isSaving() ? "" : " · This browser is not saving the game: do not reload.");
+      status.textContent = [
+        count,
+        record.delivery,
+        !isSaving() && "This browser is not saving the game: do not reload.",
+      ]
+        .filter(Boolean)
+        .join(" · ");
       const answer = await trials.run(step);
       if (!this.root.isConnected || round !== this.round) return;
       if (progressOf(this.record) !== progressOf(record)) break;
-      this.keep({ ...record, answers: [...answers, answer], delivery: undefined });
+      this.keep({ ...this.record, answers: [...answers, answer] });
     }
     this.showMenu();
   }
@@ -123,6 +129,7 @@ class Game {
       ["Continue", () => this.play()],
       ["Start over", restart],
     ];
+    if (record.code) actions.push(["Next player", () => this.discard("Throw this game away?")]);
     this.screen("Your game is saved", [progress], ...actions);
   }
 
@@ -136,6 +143,8 @@ class Game {
     this.download = button("Your trials (CSV)", () =>
       saveFile(new Blob([this.setup.csv.text], { type: "text/csv" }), `player-${id}.csv`),
     );
+    // Until it is delivered, this is the only copy.
+    const canReplay = delivery === "delivered" && !this.setup.closed && !this.setup.dropped;
     const news = { undefined: "Sending your game…", delivered: "✓ Your teacher has your game." };
     this.root.replaceChildren(
       element(
@@ -143,22 +152,27 @@ class Game {
         { class: "cm-done" },
         element("h2", {}, "The reveal"),
         this.download,
-        ...(code && !this.setup.closed ? [button("Play again", replay)] : []),
+        ...(canReplay ? [button("Play again", replay)] : []),
         button(code ? "Next player" : "Play again", erase),
         code
-          ? element("p", { class: "cm-status", role: "status" }, news[delivery] ?? delivery)
+          ? element(
+              "p",
+              { class: "cm-status", role: "status" },
+              this.setup.dropped ?? news[delivery] ?? delivery,
+            )
           : "",
       ),
     );
+    this.download.title = "This is ready once the server has seen the game.";
     this.update(this.setup);
   }
 
   /** The file is held here, so that it can be saved whatever becomes of the server. */
   update(setup) {
-    const wasClosed = this.setup.closed;
+    const hasChanged = ["closed", "dropped"].some((name) => this.setup[name] !== setup[name]);
     this.setup = { ...setup, csv: setup.csv ?? this.setup.csv };
     if (this.download) this.download.disabled = this.setup.csv?.id !== this.record?.id;
-    if (wasClosed !== setup.closed && !this.isPlaying) this.showMenu();
+    if (hasChanged && !this.isPlaying) this.showMenu();
   }
 
   screen(title, lines, ...actions) {

@@ -31,7 +31,7 @@ export function drawCurve(pen, scene, { frame, show, choices }) {
   for (const level of [-1, 0, 1]) pen.text(signed(level), 1.1 * em, y(level), { align: "right" });
 
   pen.clipped(0, 0, pen.width, floor, () => {
-    const isBusy = count > pen.width;
+    const isBusy = count > 3 * pen.width || count > 1200;
     trace(pen, perturbations, x, y, { stroke: neutral, width: isBusy ? 0.4 : 1.5 });
     scene.memories.forEach(({ state, held }, row) => {
       const born = state.map((value, at) => (held[at] > BORN ? value : Number.NaN));

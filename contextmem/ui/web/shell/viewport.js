@@ -33,7 +33,7 @@ export default function render({ parentElement, data, setStateValue }) {
 /** On a phone, the controls lie over the bottom of the page, and what they change may be off it. */
 function keepInSight({ target }) {
   if (!target.closest(".st-key-controls")) return;
-  if (target.closest(".st-key-tour button"))
+  if (target.closest(".st-key-tour .stButton"))
     document.querySelector("[data-testid=stMain]").scrollTo({ top: 0 });
   if (target.closest("summary")?.parentElement.open !== false) return;
   const pictures = [...document.querySelectorAll(".cm-panel, .stPlotlyChart")];
