@@ -73,9 +73,7 @@ def visiting(browser, url):
     page.set_default_timeout(600_000)
     start = time.perf_counter()
     page.goto(url.replace("/explore", "/"))
-    page.wait_for_selector(
-        ".cm-player[data-trial], .cm-game, .stFileUploader, .cartesianlayer, .stText"
-    )
+    page.wait_for_selector(".cm-player[data-trial], .cm-game, .stFileUploader, .cartesianlayer")
     page.wait_for_selector("[data-test-script-state=notRunning]")
     page.wait_for_function(
         "document.querySelectorAll('.stPlotlyChart').length === "
@@ -167,8 +165,8 @@ def explore_rows(browser, folder):
         with visiting(browser, server.url) as (page, _):
             page.get_by_role("button", name="For the lab").click()
             start = time.perf_counter()
-            page.get_by_role("link", name="Fit").click()
-            page.wait_for_selector(".cartesianlayer")
+            page.get_by_text("Fit", exact=True).click()
+            page.wait_for_selector(".st-key-stickiness .cartesianlayer")
             yield "From Explore to Fit's first figure", time.perf_counter() - start
             page.get_by_text("Could α and ρ be learned?").wait_for()
             yield "From Explore to all of Fit", time.perf_counter() - start

@@ -8,6 +8,7 @@ import time
 from benchmarks.inputs import SIZES
 
 SETUP = """
+import warnings; warnings.simplefilter("ignore")
 import sys, time, statistics, numpy as np, contextmem as cm
 from contextmem import coin
 path = sys.argv[1]

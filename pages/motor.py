@@ -99,11 +99,14 @@ def show_experiment(
 
     with controls_area():
         controls.show_main()
-        with st.expander("More"):
-            if experiment.phenomenon == MEASURED:
-                BIAS.show_as_buttons()
-            controls.show_folded()
-            asked = Asked(controls.value, RUNS.show(), SEED.show())
+        if (more := st.expander("More", key="more", on_change="rerun")).open:
+            with more:
+                RUNS.show()
+                SEED.show()
+                if experiment.phenomenon == MEASURED:
+                    BIAS.show_as_buttons()
+                controls.show_folded()
+        asked = Asked(controls.value, RUNS.value, SEED.value)
         with st.container(horizontal=True, gap="xsmall"):
             st.button("Reset", on_click=reset_all)
             exports = st.popover("Export", key="export", on_change="rerun")

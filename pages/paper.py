@@ -30,7 +30,8 @@ if subject.origin != "real":
     subjects.offer_real_data(always=True)
 subjects.introduce_group(group)
 
-replication = compute(partial(replicate, group, seed), "Running the paper's grid")
+with charts.preloading():
+    replication = compute(partial(replicate, group, seed), "Running the paper's grid")
 marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]", "cannot tell": ":gray[cannot tell]"}
 table = compute(partial(claims_table, replication)).replace({"Agrees": marks})
 st.table(table, border="horizontal", hide_index=True)

@@ -35,7 +35,8 @@ group = subjects.group_of(subject)
 chosen = group.index(subject)
 st.title("Which setting is this person?", anchor=False)
 subjects.introduce_group(group)
-fits = compute(partial(fit_group, group, seed), "Fitting everyone")
+with charts.preloading():
+    fits = compute(partial(fit_group, group, seed), "Fitting everyone")
 fit = fits[chosen]
 with fits_button:
     download("Fits (CSV)", "fits.csv", lambda: as_csv(fits_table(by_name(group), fits)))

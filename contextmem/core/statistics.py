@@ -4,8 +4,8 @@ import warnings
 from collections.abc import Callable
 
 import numpy as np
+import scipy  # It loads scipy.stats, which is slow, only when that is first used.
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from contextmem.core.arrays import Floats
 from contextmem.core.estimate import Estimate
@@ -14,7 +14,7 @@ from contextmem.core.turns import checkpoint
 BATCH_VALUES = 200_000  # A bootstrap goes in batches of this size, so that it can be stopped.
 
 # A resample of a few points can be constant. Its correlation is NaN, and is left out.
-warnings.filterwarnings("ignore", category=stats.DegenerateDataWarning, module=__name__)
+warnings.filterwarnings("ignore", category=RuntimeWarning, module=__name__)
 
 
 def bootstrap_mean(values: ArrayLike) -> Estimate:
@@ -30,14 +30,14 @@ def t_mean(values: ArrayLike) -> Estimate:
     sample = _finite(values)
     if not _varies(sample):
         return _without_spread(sample)
-    low, high = stats.ttest_1samp(sample, 0).confidence_interval()
+    low, high = scipy.stats.ttest_1samp(sample, 0).confidence_interval()
     return Estimate(float(sample.mean()), float(low), float(high))
 
 
 def t_test(values: ArrayLike) -> float:
     """The two-sided p that the mean is zero."""
     sample = _finite(values)
-    return float(stats.ttest_1samp(sample, 0).pvalue) if _varies(sample) else np.nan
+    return float(scipy.stats.ttest_1samp(sample, 0).pvalue) if _varies(sample) else np.nan
 
 
 def clear_sign(values: ArrayLike, comparisons: int = 1) -> int:
@@ -59,7 +59,7 @@ def bootstrap_correlation(x: Floats, y: Floats) -> Estimate:
 
 
 def _pearson(x: Floats, y: Floats, axis: int = 0) -> Floats:
-    return stats.pearsonr(x, y, axis=axis).statistic
+    return scipy.stats.pearsonr(x, y, axis=axis).statistic
 
 
 def _bootstrap(
@@ -69,7 +69,7 @@ def _bootstrap(
         checkpoint()
         return statistic(*batch, axis=axis)
 
-    found = stats.bootstrap(
+    found = scipy.stats.bootstrap(
         samples,
         of_a_batch,
         n_resamples=resamples,

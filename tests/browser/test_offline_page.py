@@ -50,5 +50,5 @@ def test_it_works_inside_a_notebooks_iframe(visit, simulated, tmp_path):
     showing(frame, "simulated-2: α 1,")
     type_value(frame, "Stickiness", "0.5")
     showing(frame, "α 1, ρ 0.5")
-    frame.get_by_role("button", name="Play (space)").click()
-    frame.wait_for_selector(".cm-player[data-trial='5']")
+    frame.get_by_role("button", name="Step back").click()
+    frame.wait_for_selector(".cm-player[data-trial='199'][data-settings*='ρ 0.5']")

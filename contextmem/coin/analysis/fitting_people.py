@@ -12,6 +12,7 @@ from contextmem.core.errors import InputError
 from contextmem.core.parallel import in_stages
 from contextmem.core.seeds import generator
 from contextmem.core.shared_results import shared_results
+from contextmem.core.statistics import clear_sign, t_mean
 from contextmem.core.wording import some_of
 
 Fits = Mapping[str, Fit | str]  # By name. A text says why that person cannot be fitted.
@@ -66,8 +67,6 @@ def on_one(found: Fit) -> str:
 
 
 def on_everyone(fits: Fits) -> str:
-    from contextmem.core.statistics import clear_sign, t_mean
-
     fitted = [each for each in fits.values() if isinstance(each, Fit)]
     left_out = some_of(each for each in fits.values() if isinstance(each, str))
     if len(fitted) < 2:

@@ -20,6 +20,7 @@ from contextmem.ui.downloads import download
 from contextmem.ui.player import END, View, offer_animation, playhead, show_player, view_choice
 
 DRAWING = "motor"
+QUICK_WORK = 10_000  # Trials x runs, below which a rough picture would save no time.
 OVERLAY = view_choice("overlay", "none", "decisive", "two-rate")
 
 
@@ -36,7 +37,8 @@ def play(experiment: Experiment, asked: Asked, staging: Staging) -> Callable[[],
     # A result that is too large to be kept would otherwise be refined for ever.
     wanted = experiment.ticket, asked
     is_ready = (
-        st.session_state.get("motor_refined") == wanted
+        scenes.total_trials(experiment) * asked.n_runs <= QUICK_WORK
+        or st.session_state.get("motor_refined") == wanted
         or shared_results.has(fine)
         or shared_results.has(simulation)
     )

@@ -5,8 +5,8 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from scipy import special
-from scipy.interpolate import RectBivariateSpline
 
 from contextmem.core.arrays import Floats
 from contextmem.core.estimate import Estimate
@@ -58,7 +58,7 @@ def _posteriors(dots: Floats, seed: Seed) -> tuple[Floats, Floats]:
         ]
         for alpha in np.exp(LOG_ALPHA_ANCHORS)
     ]
-    between = RectBivariateSpline(LOG_ALPHA_ANCHORS, LOGIT_RHO_ANCHORS, evidence)
+    between = scipy.interpolate.RectBivariateSpline(LOG_ALPHA_ANCHORS, LOGIT_RHO_ANCHORS, evidence)
     posterior = special.softmax(between(LOG_ALPHAS, LOGIT_RHOS) + LOG_PRIOR)
     return posterior.sum(axis=1), posterior.sum(axis=0)
 

@@ -12,6 +12,7 @@ from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, faded
 from contextmem.plotting.traces import arrows, dots, forest, line, whiskers
 from contextmem.spatial.analysis.fitting import Fit
 from contextmem.spatial.analysis.pull import Lean
+from contextmem.spatial.analysis.scores import running_mean
 from contextmem.spatial.analysis.stickiness import ALPHAS, Stickiness, own_stickiness
 from contextmem.spatial.data.bias import bias_terms
 from contextmem.spatial.data.simulation import with_response_noise
@@ -35,7 +36,8 @@ def everyone(group: Sequence[Subject], fits: Sequence[Fit], chosen: int, who: st
     rhos = [fits[place].rho for place in order]
     names = [group[place].label for place in order]
     stickiness_rows(figure, 0, rhos, names, order.index(chosen) if chosen in order else None)
-    mark_truth(figure, 0, t_mean([own_stickiness(each) for each in group]).value, len(order))
+    own = running_mean(np.array([own_stickiness(each) for each in group]))[-1]
+    mark_truth(figure, 0, own, len(order))
     return figure
 
 

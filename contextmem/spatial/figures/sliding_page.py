@@ -22,6 +22,7 @@ LABELS = {"alpha": "Concentration α", "rho": "Stickiness ρ", "sigma_x": "Memor
 # The most trials -> the stops of each slider.
 SIZES = {40: (16, 9, 9), 100: (11, 10, 13), 500: (7, 7, 13), 5000: (7, 7, 5)}
 COARSE_RHOS = (0.0, 0.3, 0.5, 0.7, 0.9, 0.95, 0.99)
+CELL_WORK = 640_000  # Trials x particles x runs. Past this, the grid has fewer runs.
 CLOUD_UNIT = 50  # Steps to a radius, which is about 70 pixels on screen.
 
 
@@ -56,9 +57,11 @@ def sliding_page(subject: Subject, settings: Settings, view: Mapping[str, str]) 
     n_trials = len(subject.studied)
     stops = _stops(n_trials, settings)
     ticket = write_ticket(subject, scenes.show_rows(subject, n_trials))
+    most_runs = max(CELL_WORK // (n_trials * settings.n_particles), 1)
+    lighter = settings._replace(n_runs=min(settings.n_runs, most_runs))
     cells = run_all(
         [
-            partial(_cell, ticket, settings._replace(alpha=alpha, rho=rho), stops["sigma_x"])
+            partial(_cell, ticket, lighter._replace(alpha=alpha, rho=rho), stops["sigma_x"])
             for alpha, rho in product(stops["alpha"], stops["rho"])
         ]
     )
