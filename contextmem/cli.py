@@ -97,7 +97,8 @@ def _parser() -> argparse.ArgumentParser:
 
     for reader in (run, fit, export, sweep, reproduce):
         reader.add_argument("paths", nargs="+" if reader is run else "*", metavar="FILE")
-        reader.add_argument("--subject", action="append", help="only this one; may be repeated")
+        about = "the one to show" if reader is export else "only this one; may be repeated"
+        reader.add_argument("--subject", action="append", help=about)
         _add_reading_options(reader)
     one: dict[str, Any] = {"type": float}
     for spatial, kind in ((run, one), (export, one), (sweep, {"type": _numbers, "nargs": "+"})):

@@ -32,7 +32,7 @@ def command(capsys):
 
 
 def table(text):
-    return pd.read_csv(io.StringIO(text))
+    return pd.read_csv(io.StringIO(text), float_precision="round_trip")
 
 
 def test_run_prints_what_the_library_gives(command, simulated):

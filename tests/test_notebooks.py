@@ -51,6 +51,9 @@ def test_a_dataframe_gets_a_files_roles_and_checks():
         pixels, columns={"x": "px", "y": "py"}, centre=(300, 300), radius=400
     ).values()
     assert subject.studied.tolist() == [[-0.5, 0], [0, -0.5], [0.5, 0]]
+    for misread in (pd.read_csv(SAMPLE), pd.DataFrame({"y": [0.1], "x": [0.2]})):
+        with pytest.raises(InputError, match=r"contextmem\.load"):
+            cm.run_filter(misread)
     with pytest.raises(InputError, match="no table"):
         cm.load(pd.DataFrame())
     reaches = pd.DataFrame({"rotation": [0, 30, 30, np.nan], "hand_angle": [0, -6, -15, -12]})

@@ -1,10 +1,9 @@
 """Finding and opening the files that a path stands for."""
 
 import os
-import reprlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 import pandas as pd
 
@@ -44,10 +43,11 @@ def files_at(path: Source) -> Iterator[File]:
 def data_files(path: PathLike | Sequence[PathLike]) -> list[Path]:
     """The files that a path, a folder or a list of them stands for."""
     files = []
-    for given in path if isinstance(path, Iterable) and not isinstance(path, str) else [path]:
+    is_a_list = isinstance(path, Iterable) and not isinstance(path, str | Mapping)
+    for given in cast(Iterable[object], path) if is_a_list else [path]:
         if not isinstance(given, str | os.PathLike):
-            kinds = "a file, a folder, a list of them or a DataFrame"
-            raise InputError(f"path must be {kinds}, not {reprlib.repr(given)}")
+            kinds = "a file, a folder, a list of them or one DataFrame"
+            raise InputError(f"path must be {kinds}, not {type(given).__name__}")
         each = _expanded(given)
         found = sorted(filter(_is_data_file, each.iterdir())) if each.is_dir() else [each]
         if not found:

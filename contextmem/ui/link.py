@@ -1,5 +1,6 @@
 """A visitor's settings: read from the link they arrived by, kept across pages, and written back."""
 
+import time
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -9,10 +10,13 @@ from contextmem.core.errors import InputError
 from contextmem.ui.text import literal
 
 Value = TypeVar("Value")
+LEAVING_SECONDS = 3
 
 
 def begin(page: str) -> None:
-    if destination := st.session_state.pop("leaving_for", None):
+    # A message that the old page had already sent would otherwise bring the visitor back to it.
+    old_page, destination, until = st.session_state.get("leaving", (None, "", 0))
+    if page == old_page and time.monotonic() < until:
         st.switch_page(destination)
     # The top bar's links carry no settings. Back and Forward do, and those must win.
     if st.session_state.get("page") != page:
@@ -25,7 +29,13 @@ def begin(page: str) -> None:
 def leave_for(page: str, **chosen: object) -> None:
     """A button's callback. `if st.button(...)` would miss a click whose run is interrupted."""
     settings().update(chosen)
-    st.session_state["leaving_for"] = f"pages/{page}.py"
+    until = time.monotonic() + LEAVING_SECONDS
+    st.session_state["leaving"] = st.session_state["page"], f"pages/{page}.py", until
+
+
+def arrive() -> None:
+    """Call once a page has run to its end."""
+    st.session_state.pop("leaving", None)
 
 
 def notify(message: str) -> None:

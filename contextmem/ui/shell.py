@@ -32,6 +32,7 @@ def show(page: st.Page, in_menu: bool = False) -> None:
     except InputError as error:
         refuse(error)
     link.publish()
+    link.arrive()
     if browser_store.store().has_news:  # The page has changed what the browser is to keep.
         st.rerun()
 

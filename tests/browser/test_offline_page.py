@@ -24,6 +24,7 @@ def test_its_sliders_give_the_apps_own_picture(visit, tmp_path):
     assert path.stat().st_size < 3e6
     page = visit(path.as_uri(), offline=True)
     showing(page, "α 0.05, ρ 0.9, σx 0.1")
+    expect(page.locator(".cm-mark:visible")).to_have_count(3)  # The paper's values are still stops.
     assert playhead(page) == 30
     before = pixels(page, "Similarity matrix")
     assert hold(page, "Concentration", 1) == "100"

@@ -15,10 +15,15 @@ from contextmem.spatial.data.subject import Subject, dots_only
 from contextmem.spatial.figures import scenes
 from contextmem.spatial.figures.live import MOST_PARTICLES, MOST_RUNS
 from contextmem.spatial.figures.tickets import write_ticket
-from contextmem.spatial.model.run import checked_dots
+from contextmem.spatial.model.run import Run, checked_dots
 from contextmem.spatial.model.settings import PAPER, Settings
 
 LABELS = {"alpha": "Concentration α", "rho": "Stickiness ρ", "sigma_x": "Memory noise σx"}
+HELP = {
+    "alpha": "How readily the model opens a new context.",
+    "rho": "The prior chance that the next dot stays in the current context.",
+    "sigma_x": "How blurred the memory of a dot is, and so how far recall leans on its context.",
+}
 # The most trials -> the stops of each slider.
 SIZES = {40: (16, 9, 9), 100: (11, 10, 13), 500: (7, 7, 13), 5000: (7, 7, 5)}
 COARSE_RHOS = (0.0, 0.3, 0.5, 0.7, 0.9, 0.95, 0.99)
@@ -41,7 +46,7 @@ def show(
 
     It opens on these settings, and on `trial` as the subject's file numbers it.
     """
-    if isinstance(subject, Mapping):
+    if isinstance(subject, Mapping | str | Run):
         raise InputError("subject must be one Subject, such as subjects[name], or an array of dots")
     if not isinstance(subject, Subject):
         subject = dots_only("Your dots", checked_dots(subject))
@@ -69,6 +74,7 @@ def sliding_page(subject: Subject, settings: Settings, view: Mapping[str, str]) 
         {
             "key": name,
             "label": label,
+            "help": f"{HELP[name]} This page holds {len(stops[name])} values, and uses the nearest.",
             "value": getattr(settings, name),
             "stops": stops[name],
             "mark": (getattr(PAPER, name), "paper")
@@ -94,14 +100,16 @@ def _stops(n_trials: int, settings: Settings) -> dict[str, list[float]]:
     return {
         name: sorted({*(float(f"{stop:.2g}") for stop in values), getattr(settings, name)})
         if name == "sigma_x"
-        else _including([float(f"{stop:.2g}") for stop in values], getattr(settings, name))
+        else _including(
+            [float(f"{stop:.2g}") for stop in values], getattr(settings, name), getattr(PAPER, name)
+        )
         for name, values in spread.items()
     }
 
 
-def _including(stops: list[float], value: float) -> list[float]:
-    """The nearest stop gives way to `value`, so that the grid does not grow."""
-    nearest = min(stops, key=lambda stop: abs(stop - value))
+def _including(stops: list[float], value: float, kept: float | None = None) -> list[float]:
+    """The nearest stop but `kept` gives way to `value`, so that the grid does not grow."""
+    nearest = min(stops, key=lambda stop: (stop == kept != value, abs(stop - value)))
     return sorted({*stops} - {nearest} | {value})
 
 

@@ -170,6 +170,11 @@ def mean_recall(pools: list[Records], dots: Floats, sigma_x: float) -> Floats:
 
 
 def checked_dots(dots: ArrayLike) -> Floats:
+    names = [str(name).lower() for name in getattr(dots, "columns", ())]
+    if names and (len(names) != 2 or names[0] in ("y", "trial") or names[1] == "x"):
+        raise InputError(
+            "dots must be two columns, x and then y: read a table with contextmem.load"
+        )
     points = checks.floats("dots", dots)
     if points.ndim != 2 or points.shape[1] != 2 or not 1 <= len(points) <= MAX_TRIALS:
         raise InputError(

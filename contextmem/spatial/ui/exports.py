@@ -31,7 +31,7 @@ def offer_exports(side: Side) -> None:
         )
     st.caption(
         "The page works offline, and takes a few seconds to make. For a PNG or a video, use the "
-        "buttons under the player. These two files repeat the picture in Python:"
+        "buttons under the player. These two files, in one folder, give the picture's numbers:"
     )
 
     at = VIEWS["single"]["at"].value
