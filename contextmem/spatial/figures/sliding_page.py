@@ -74,7 +74,7 @@ def sliding_page(subject: Subject, settings: Settings, view: Mapping[str, str]) 
         {
             "key": name,
             "label": label,
-            "help": f"{HELP[name]} This page holds {len(stops[name])} values, and uses the nearest.",
+            "help": f"{HELP[name]} This page uses the nearest of {len(stops[name])} values.",
             "value": getattr(settings, name),
             "stops": stops[name],
             "mark": (getattr(PAPER, name), "paper")
