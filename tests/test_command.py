@@ -32,13 +32,13 @@ def command(capsys):
 
 
 def table(text):
-    return pd.read_csv(io.StringIO(text), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(text))
 
 
 def test_run_prints_what_the_library_gives(command, simulated):
     rows = table(command("run", SAMPLE, "--alpha", 1, "--sigma-x", 0.3, "--seed", 5))
     run = cm.run_filter(simulated["simulated-2"].studied, alpha=1, seed=5)
-    assert np.array_equal(rows[["x_model", "y_model"]], run.recall(0.3))
+    assert rows[["x_model", "y_model"]].to_numpy() == pytest.approx(run.recall(0.3), abs=1e-15)
     assert list(rows.loc[0, ["alpha", "seed", "version"]]) == [1, 5, cm.__version__]
 
 

@@ -61,7 +61,7 @@ def test_the_note_about_one_participant_goes_when_a_slider_moves(visit):
 
 def test_a_phone_saves_a_picture_named_for_its_phenomenon(visit):
     page = visit("motor?phenomenon=savings", **PHONE)
-    showing(page, "Savings")
+    page.wait_for_selector(".cm-player[data-trial='365']")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save this view as a PNG").click()
     assert saved.value.suggested_filename == "savings-trial-365.png"

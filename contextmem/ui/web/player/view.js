@@ -28,6 +28,7 @@ export function viewLink(player) {
 export default function render(component) {
   const { parentElement, data } = component;
   const link = viewLink(data.player);
+  if (!parentElement.courier) link.known = null;
   parentElement.courier ??= new Courier(parentElement);
   link.courier = parentElement.courier;
   link.courier.update(component);
@@ -36,6 +37,7 @@ export default function render(component) {
     link.onNew(data.view);
   }
   return () => {
-    if (!parentElement.isConnected) link.known = null;
+    // A newer mount may have taken the link over already.
+    if (!parentElement.isConnected && link.courier === parentElement.courier) link.known = null;
   };
 }
