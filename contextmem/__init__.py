@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from contextmem.spatial.data.subject import Subject
     from contextmem.spatial.figures.sliding_page import show
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "Rival",
