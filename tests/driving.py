@@ -41,22 +41,30 @@ def streamlit_run(script):
 APP = streamlit_run(ROOT / "app.py")
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, process):
+    for _ in range(3000):
+        with socket.socket() as client:
+            if client.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
+                break
+        time.sleep(0.02)
+    assert process.poll() is None, f"{process.args[0]} did not start"
+
+
 @contextmanager
 def serve(command=APP, cwd=ROOT, port=0, **environment):
     """`command` ends with the flag that takes the port."""
-    with socket.create_server(("127.0.0.1", port)) as probe:
-        port = probe.getsockname()[1]
+    port = port or free_port()
     variables = os.environ | {name: str(value) for name, value in environment.items()}
     process = subprocess.Popen(
         [*command, str(port)], cwd=cwd, env=variables, stdout=subprocess.DEVNULL
     )
     try:
-        for _ in range(3000):
-            with socket.socket() as client:
-                if client.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
-                    break
-            time.sleep(0.02)
-        assert process.poll() is None, "the server did not start"
+        wait_for_port(port, process)
         yield Server(f"http://127.0.0.1:{port}", process.pid)
     finally:
         process.kill()

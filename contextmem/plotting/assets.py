@@ -18,6 +18,17 @@ def read_asset(*names: str) -> str:
 
 
 @cache
+def streamlit_selectors() -> dict[str, str]:
+    return dict(re.findall(r'const (ST_\w+) = "(.+)";', read_asset("streamlit.js")))
+
+
+@cache
+def page_styles(*names: str) -> str:
+    """Style sheets, with each name from web/streamlit.js replaced by its selector."""
+    return re.sub(r"\.(ST_\w+)", lambda found: streamlit_selectors()[found[1]], read_asset(*names))
+
+
+@cache
 def served_folder() -> str:
     """Named for its content, so that a browser never mixes one release's modules with another's."""
     content = b"".join(path.read_bytes() for path in sorted(WEB.rglob("*.js")))

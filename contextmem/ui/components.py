@@ -9,9 +9,10 @@ from contextmem.plotting.assets import read_asset, served_folder
 
 # Streamlit runs this from a blob, which has no address to import relative to. Every page is one
 # step below the app's own address, even behind a proxy, so the page's address serves instead.
+# WebKit fails on a top-level await in a module that is imported twice at once (its bug 242740).
 LOADER = """
-const module = await import(new URL("{address}", location.href));
-export default module.default;
+export default async (component) =>
+  (await import(new URL("{address}", location.href))).default(component);
 """
 
 

@@ -8,7 +8,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 import streamlit as st
 
 from contextmem.core.errors import APOLOGY, InputError
-from contextmem.plotting.assets import read_asset
+from contextmem.plotting.assets import page_styles, read_asset
 from contextmem.ui import browser_store, link, viewport
 from contextmem.ui.libraries import import_the_libraries
 from contextmem.ui.text import refuse
@@ -18,7 +18,7 @@ def show(page: st.Page, in_menu: bool = False) -> None:
     st.set_page_config(f"{page.title} · contextmem", read_asset("shell/icon.svg"), layout="wide")
     # Streamlit marks the current page in the top bar, but not the menu that holds it.
     styles = "shell/app.css", "player/slider.css", *["shell/in_menu.css"] * in_menu
-    st.html(f"<style>{read_asset(*styles)}</style>")
+    st.html(f"<style>{page_styles(*styles)}</style>")
     # The slot always exists, so that progress never moves or remounts the page below.
     with st.container(key="status"):
         st.session_state["status_slot"] = st.empty()

@@ -1,3 +1,5 @@
+import { isConnected } from "./streamlit.js";
+
 const RETRY_MS = 700;
 const BYTES_PER_MS = 1000; // A long message gets longer to arrive.
 
@@ -30,11 +32,4 @@ export class Courier {
     if (isConnected()) this.setStateValue("message", { ...this.waiting, at: Date.now() });
     this.retry = setTimeout(() => this.attempt(), RETRY_MS + this.size / BYTES_PER_MS);
   }
-}
-
-export const CONNECTION = "data-test-connection-state";
-
-export function isConnected() {
-  const state = document.querySelector(`[${CONNECTION}]`)?.getAttribute(CONNECTION);
-  return (state ?? "CONNECTED") === "CONNECTED";
 }

@@ -1,5 +1,6 @@
-import { Courier, isConnected } from "../courier.js";
+import { Courier } from "../courier.js";
 import { element, saveFile } from "../dom.js";
+import { isConnected, ST_CLOSE_DIALOG } from "../streamlit.js";
 import { deliverAll, deliveries } from "./delivery.js";
 import { isFinished, isSaving, keyFor, load, save, saves } from "./saved.js";
 import { Trials } from "./trials.js";
@@ -201,7 +202,7 @@ const progressOf = (record) => `${record?.id} ${record?.answers.length}`;
 // The game needs no server, so Streamlit's dialog about a lost one must not cover it.
 new MutationObserver(() => {
   if (isConnected() || !document.querySelector(".cm-game")) return;
-  document.querySelector("[role=dialog] button[aria-label=Close]")?.click();
+  document.querySelector(ST_CLOSE_DIALOG)?.click();
 }).observe(document.body, { childList: true, subtree: true });
 
 export default function render(component) {

@@ -1,5 +1,6 @@
 import { Courier } from "../courier.js";
 import { element, setText } from "../dom.js";
+import { isRunning } from "../streamlit.js";
 
 const KEY_STEPS = 50; // How many presses of an arrow cross a long slider.
 const SNAP_PIXELS = 4;
@@ -166,7 +167,7 @@ export default function render(component) {
   parentElement.slider ??= new Slider(data, {
     settled: (value) => courier.send(value),
     // A page that follows gets a new value as soon as it has drawn the last.
-    moved: (value) => data.follow && !courier.waiting && isIdle() && courier.send(value),
+    moved: (value) => data.follow && !courier.waiting && !isRunning() && courier.send(value),
   });
   const { slider } = parentElement;
   if (!slider.root.isConnected) parentElement.append(slider.root);
@@ -175,13 +176,9 @@ export default function render(component) {
   else if (!slider.held && !courier.waiting && slider.value !== data.value) slider.show(data.value);
 }
 
-function isIdle() {
-  return !document.querySelector("[data-test-script-state=running]");
-}
-
 /** The finger may have come to rest while the page was still drawing. */
 function followSoon(slider, known) {
   if (!slider.held || slider.value === known || slider.root.parentElement?.courier.waiting) return;
-  if (isIdle()) slider.moved(slider.value);
-  else setTimeout(() => followSoon(slider, known), 15);
+  if (isRunning()) setTimeout(() => followSoon(slider, known), 15);
+  else slider.moved(slider.value);
 }

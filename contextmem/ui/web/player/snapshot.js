@@ -71,33 +71,45 @@ export function savePicture(player) {
   poster.canvas.toBlob((blob) => saveFile(blob, name));
 }
 
+/** The kind of video that this browser can record, if there is one. */
+export function videoType() {
+  if (!HTMLCanvasElement.prototype.captureStream) return undefined;
+  return VIDEO_TYPES.find((type) => window.MediaRecorder?.isTypeSupported(type));
+}
+
 /** Play once from the first trial at the chosen speed, recording. Pausing ends the video early. */
 export async function saveVideo(player) {
-  const { playhead, root } = player;
   const poster = new Poster(player, 1600);
+  const video = await record(player, poster).finally(() => poster.holder.remove());
+  if (!video.size) throw new Error("The browser recorded nothing");
+  if (player.root.isConnected)
+    saveFile(video, `${nameOf(player)}.${videoType().includes("mp4") ? "mp4" : "webm"}`);
+}
+
+async function record(player, poster) {
+  const { playhead, root } = player;
   playhead.step(-Infinity);
   poster.draw();
-  const mimeType = VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
-  const options = { mimeType, videoBitsPerSecond: 6e6 };
+  const options = { mimeType: videoType(), videoBitsPerSecond: 6e6 };
   const recorder = new MediaRecorder(poster.canvas.captureStream(), options);
-  const recorded = new Promise((resolve) => (recorder.ondataavailable = resolve));
+  const recorded = new Promise((resolve) => {
+    recorder.ondataavailable = ({ data }) => resolve(data);
+    recorder.onerror = () => resolve(new Blob());
+  });
+  recorder.start();
   // A hidden tab draws nothing, which would be recorded as a long freeze.
   const waitIfHidden = () => (document.hidden ? recorder.pause() : recorder.resume());
   document.addEventListener("visibilitychange", waitIfHidden);
-  recorder.start();
   playhead.toggle();
   let drawn = "";
   for (let held = 0; held < HELD_FRAMES; held += !playhead.playing) {
     await new Promise(requestAnimationFrame);
-    if (!root.isConnected) break;
+    if (!root.isConnected || recorder.state === "inactive") break;
     const showing = JSON.stringify([player.view.frame, root.dataset.settings, player.choices]);
     if (showing !== drawn || held % 10 === 9) poster.draw();
     drawn = showing;
   }
   document.removeEventListener("visibilitychange", waitIfHidden);
   recorder.stop();
-  poster.holder.remove();
-  const { data } = await recorded;
-  if (root.isConnected)
-    saveFile(data, `${nameOf(player)}.${mimeType.includes("mp4") ? "mp4" : "webm"}`);
+  return recorded;
 }

@@ -1,5 +1,5 @@
 import { element, setText } from "../dom.js";
-import { savePicture, saveVideo } from "./snapshot.js";
+import { savePicture, saveVideo, videoType } from "./snapshot.js";
 
 const SPEEDS = [2, 5, 15, 60];
 
@@ -27,8 +27,13 @@ export function buildTransport(player) {
   const video = button("save", "Record the animation as a video", record, "Video");
   async function record() {
     video.disabled = true;
-    await saveVideo(player).finally(() => (video.disabled = false));
+    await saveVideo(player).then(() => (video.disabled = false), withdrawVideo);
   }
+  function withdrawVideo() {
+    const title = "This browser cannot record video";
+    Object.assign(video, { disabled: true, textContent: "No video here", title, ariaLabel: title });
+  }
+  if (!videoType()) withdrawVideo();
   const counter = element("b", { class: "cm-counter" });
   const scrubber = element("input", {
     class: "cm-control cm-scrubber",

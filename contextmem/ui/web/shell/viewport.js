@@ -1,4 +1,4 @@
-import { CONNECTION, isConnected } from "../courier.js";
+import { isConnected, ST_BUTTON, ST_CHART, ST_MAIN, watchConnection } from "../streamlit.js";
 
 /** Tells Python what kind of screen this is, so that figures can be laid out for it. */
 export default function render({ parentElement, data, setStateValue }) {
@@ -19,8 +19,7 @@ export default function render({ parentElement, data, setStateValue }) {
     query.addEventListener("change", report, { signal: listening.signal });
   addEventListener("click", keepInSight, { capture: true, signal: listening.signal });
   // A restarted server would ignore the visitor's first move, so give it a rerun to start from.
-  const reconnecting = new MutationObserver(() => isConnected() && report());
-  reconnecting.observe(document.body, { subtree: true, attributeFilter: [CONNECTION] });
+  const reconnecting = watchConnection(() => isConnected() && report());
   parentElement.stopWatching = () => {
     listening.abort();
     reconnecting.disconnect();
@@ -33,10 +32,10 @@ export default function render({ parentElement, data, setStateValue }) {
 /** On a phone, the controls lie over the bottom of the page, and what they change may be off it. */
 function keepInSight({ target }) {
   if (!target.closest(".st-key-controls")) return;
-  if (target.closest(".st-key-tour .stButton"))
-    document.querySelector("[data-testid=stMain]").scrollTo({ top: 0 });
+  if (target.closest(`.st-key-tour ${ST_BUTTON}`))
+    document.querySelector(ST_MAIN).scrollTo({ top: 0 });
   if (target.closest("summary")?.parentElement.open !== false) return;
-  const pictures = [...document.querySelectorAll(".cm-panel, .stPlotlyChart")];
+  const pictures = [...document.querySelectorAll(`.cm-panel, ${ST_CHART}`)];
   const top = (picture) => picture.getBoundingClientRect().top;
   const [first] = pictures.filter((picture) => picture.offsetWidth).sort((a, b) => top(a) - top(b));
   if (first && top(first) > 100) first.scrollIntoView({ behavior: "smooth" });
