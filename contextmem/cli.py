@@ -15,7 +15,10 @@ HOMES = {
     "serve": "launcher",
     **dict.fromkeys(("fetch", "run", "fit", "export", "sweep", "reproduce"), "spatial.commands"),
     **dict.fromkeys(("coin", "coin-fit"), "coin.commands"),
+    "classes": "spatial.class_commands",
 }
+# Options that are not given stay unset, so that the library's defaults apply.
+UNSET: dict[str, Any] = {"argument_default": argparse.SUPPRESS}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -68,21 +71,41 @@ def _add_model_options(parser: argparse.ArgumentParser, **kind: Any) -> None:
     parser.add_argument("--rho", help="stickiness", **kind)
 
 
+def _add_public_url(parser: argparse.ArgumentParser) -> None:
+    about = "the address that visitors use, behind a proxy (or set CONTEXTMEM_PUBLIC_URL)"
+    parser.add_argument("--public-url", metavar="URL", help=about)
+
+
+def _add_class_actions(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION")
+
+    def action(name: str, about: str) -> argparse.ArgumentParser:
+        made = actions.add_parser(name, help=about, description=about, **UNSET)
+        made.add_argument("code", metavar="CODE")
+        return made
+
+    link = action("link", "print a new teacher's link, which replaces the old one")
+    link.add_argument("--port", type=int, help="the app's; default: 8501")
+    _add_public_url(link)
+    export = action("export", "write every game as CSV")
+    export.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
+    action("delete", "erase the class and its games")
+
+
 def _parser() -> argparse.ArgumentParser:
-    # Options that are not given stay unset, so that the library's defaults apply.
-    unset: dict[str, Any] = {"argument_default": argparse.SUPPRESS}
     about = "See how a mind infers hidden contexts. With no command, start the app."
-    parser = _Parser("contextmem", description=about, **unset)
+    parser = _Parser("contextmem", description=about, **UNSET)
     parser.add_argument("--version", action="version", version=__version__)
     parser.add_argument("--port", type=int, help="default: 8501, or the next one free")
     parser.add_argument("--host", default="127.0.0.1", help="default: this machine only")
     parser.add_argument("--no-browser", action="store_true", default=False)
+    _add_public_url(parser)
     _add_reading_options(parser)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     parser.set_defaults(command="serve")
 
     def command(name: str, about: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=about, description=about, **unset)
+        return commands.add_parser(name, help=about, description=about, **UNSET)
 
     command("fetch", "download the eight real subjects")
     run = command("run", "write one subject's results, trial by trial, as CSV")
@@ -94,6 +117,7 @@ def _parser() -> argparse.ArgumentParser:
 
     coin_fit = command("coin-fit", "fit COIN and the two-rate model to reaches, and write CSV")
     _add_reach_options(coin_fit)
+    _add_class_actions(command("classes", "list this server's classes, or recover one"))
 
     for reader in (run, fit, export, sweep, reproduce):
         reader.add_argument("paths", nargs="+" if reader is run else "*", metavar="FILE")

@@ -3,9 +3,11 @@
 import os
 import socket
 from typing import Any
+from urllib.parse import urlsplit
 
 from contextmem.core.errors import InputError
 from contextmem.core.paths import APP_FOLDER
+from contextmem.core.public_url import VARIABLE, public_url
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -26,6 +28,11 @@ def serve(options: dict[str, Any]) -> None:
         flags["server.headless"] = "true"
     if host in EVERY_INTERFACE:  # Or Streamlit would ask a web service for this machine's address.
         flags["browser.serverAddress"] = "127.0.0.1"
+    if public := public_url(options.get("public_url")):
+        os.environ[VARIABLE] = public
+        flags["server.corsAllowedOrigins"] = public  # Streamlit has an origin check of its own.
+        if path := urlsplit(public).path:
+            flags["server.baseUrlPath"] = path
 
     from streamlit.web.cli import main as streamlit
 

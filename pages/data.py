@@ -7,7 +7,7 @@ import streamlit as st
 from contextmem.coin.data import person
 from contextmem.coin.ui.importing import REACH_IMPORTER
 from contextmem.spatial.data import writing
-from contextmem.spatial.data.subject import Subject, counts
+from contextmem.spatial.data.subject import counts
 from contextmem.spatial.ui import subjects
 from contextmem.spatial.ui.importing import DOT_IMPORTER
 from contextmem.ui import link
@@ -24,13 +24,13 @@ NEEDS = {
 }
 
 
-def offer_dot_pages(group: str, first: Subject) -> None:
+def offer_dot_pages(group: str, first: str) -> None:
     for label, page in (("Explore", "explore"), ("Fit", "questions"), ("Paper", "paper")):
-        go = partial(link.leave_for, page, subject=subjects.key_of(first))
+        go = partial(link.leave_for, page, subject=subjects.key_in(group, first))
         st.button(label, key=f"{page}_dots_{group}", on_click=go)
 
 
-def offer_motor_page(group: str, _first: person.Person) -> None:
+def offer_motor_page(group: str, _first: str) -> None:
     go = partial(link.leave_for, "motor", phenomenon="measured", group=group)
     st.button("Fit COIN", key=f"motor_{group}", on_click=go)
 
@@ -39,12 +39,13 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.title("Your data", anchor=False)
     task = TASK.show_as_buttons(label_visibility="collapsed")
 wait_until_open()
-if store().is_refusing:
+if store().state_of() == "refused":
     st.warning(REFUSED)
 else:
     st.caption(
-        f"{NEEDS[task]} What you add is kept in this browser until you remove it, and never on "
-        "the server's disk."
+        f"{NEEDS[task]} What you add is kept in this browser, and never on the server's disk. Keep "
+        "your files: a browser may erase a site's data, as Safari does after seven days without a "
+        "visit."
     )
 
 if task == "dots":

@@ -4,24 +4,25 @@ from functools import partial
 
 import streamlit as st
 
-from contextmem.spatial.data import classes
-from contextmem.spatial.ui import teaching
-from contextmem.spatial.ui.playing import play
+from contextmem.spatial.data.classes import as_code
+from contextmem.spatial.ui import teacher_keys
+from contextmem.spatial.ui.playing import CLASS, classes_played, play
+from contextmem.spatial.ui.teaching import teach
 from contextmem.ui import link
 from contextmem.ui.text import literal
 
-CLASS = "class"
 
-
-def as_code(text: str) -> str:
-    return "".join(text.split()).upper()[:20]
+def join(code: str) -> None:
+    teacher_keys.leave()
+    link.settings()[CLASS] = as_code(code)
 
 
 def take_code() -> None:
-    link.settings()[CLASS] = as_code(st.session_state["typed_code"])
+    join(st.session_state["typed_code"])
+    st.session_state["typed_code"] = ""  # So that the same code can be typed again.
 
 
-def offer_classes() -> None:
+def offer_classes(joined: str) -> None:
     with st.container(horizontal=True, horizontal_alignment="center", key="classes"):
         st.text_input(
             "Class code",
@@ -32,23 +33,21 @@ def offer_classes() -> None:
             autocomplete="off",
             width=170,
         )
-        st.button("Start a class", on_click=teaching.start_a_class)
-        for own in teaching.own_classes():
-            go = partial(link.settings().update, {teaching.TEACH: own})
+        st.button("Start a class", on_click=link.or_notify(teacher_keys.start_a_class))
+        for own in teacher_keys.own_classes():
+            go = partial(teacher_keys.go_to, own)
             st.button(literal(f"Your class {own}"), on_click=go, type="tertiary")
+        for played in (each for each in classes_played() if each != joined):
+            go = partial(join, played)
+            st.button(literal(f"Your game in class {played}"), on_click=go, type="tertiary")
 
 
-teaching.take_private_link()
-if taught := link.setting(teaching.TEACH, "", as_code):
-    teaching.teach(taught)
+teacher_keys.take_private_link()
+if taught := link.setting(teacher_keys.TEACH, "", as_code):
+    teach(taught)
 else:
+    with st.container():
+        teacher_keys.show_notice()
     code = link.setting(CLASS, "", as_code)
-    joined = classes.with_code(code) if code else None
-    if code and not joined:
-        st.error(literal(f"There is no class with the code {code}. Check it, and type it again."))
-    elif play(joined) and joined:
-        st.button("Leave the class", on_click=link.forget, args=(CLASS,), type="tertiary")
-    if not joined:
-        offer_classes()
-    if code and not joined:
-        st.button("Play alone", on_click=link.forget, args=(CLASS,))
+    if play(code) in ("alone", "gone"):
+        offer_classes(code)

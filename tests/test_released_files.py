@@ -7,7 +7,7 @@ from contextmem.cli import main
 from tests.conftest import RELEASED
 
 
-@pytest.mark.parametrize("name", ["trials.csv", "results.csv"])
+@pytest.mark.parametrize("name", ["trials.csv", "results.csv", "0.2.0/results.csv"])
 def test_a_released_file_opens_whole(name):
     rows = pd.read_csv(RELEASED / name)
     dots = rows.dropna(subset="x")
@@ -18,8 +18,9 @@ def test_a_released_file_opens_whole(name):
     assert np.array_equal(subject.predictions.position, rows.drop(dots.index)[["x_resp", "y_resp"]])
 
 
-def test_the_same_command_still_gives_the_released_results(tmp_path):
-    settings = ["--alpha", "1", "--rho", "0.8", "--seed", "3"]
+@pytest.mark.parametrize(("folder", "runs"), [(RELEASED, "1"), (RELEASED / "0.2.0", "4")])
+def test_the_same_command_still_gives_the_released_results(tmp_path, folder, runs):
+    settings = ["--alpha", "1", "--rho", "0.8", "--seed", "3", "--runs", runs]
     main(["run", str(RELEASED / "trials.csv"), *settings, "-o", str(tmp_path / "results.csv")])
-    released = pd.read_csv(RELEASED / "results.csv").drop(columns="version")
+    released = pd.read_csv(folder / "results.csv").drop(columns="version")
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "results.csv")[released.columns], released)

@@ -1,18 +1,26 @@
 """What a visitor keeps, as texts by key. The original is in their browser, and never on our disk.
 
-The session holds a copy. Changes wait here until web/shell/store.js says that it has made them.
+The browser lists all that it holds, but sends a person's data only when a page asks for it. Changes
+wait here until web/shell/store.js says that it has made them.
 """
 
+import logging
 import secrets
+import time
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, NoReturn
 
 import streamlit as st
 
 from contextmem.core.errors import InputError
+from contextmem.ui import link
 from contextmem.ui.components import mount_with_courier
 
 MAX_CHARACTERS = 40 * 2**20
+BATCH_CHARACTERS = 6 * 2**20  # In one message, either way. Streamlit's limit is 25 MB.
+QUIET_SECONDS = 0.4
+PATIENCE_SECONDS = 60
 REFUSED = (
     "This browser is not storing your data, perhaps because it is in private mode or full. What "
     "you add will be gone when you reload."
@@ -22,22 +30,21 @@ REFUSED = (
 class Item(NamedTuple):
     revision: str
     text: str | None  # None, in a change, removes it.
+    size: int  # Of the whole text.
+    is_whole: bool = True  # If not, `text` is a person's JSON with its lists cut out.
 
 
 @dataclass
 class BrowserStore:
-    is_open: bool = False  # Whether the browser has said what it holds.
+    is_open: bool = False  # Whether the browser has listed what it holds.
     has_news: bool = False  # Whether there are changes that it has not been sent.
-    _items: dict[str, Item] = field(default_factory=dict)
+    wanted: frozenset[str] = frozenset()  # The keys whose whole text a page is waiting for.
+    _stored: dict[str, Item] = field(default_factory=dict)
     _changes: dict[str, Item] = field(default_factory=dict)
-    _unsaved: dict[str, Item] = field(default_factory=dict)
-
-    @property
-    def is_refusing(self) -> bool:
-        return any(item.text is not None for item in self._unsaved.values())
+    _refused: dict[str, Item] = field(default_factory=dict)
 
     def items(self, prefix: str = "") -> dict[str, Item]:
-        latest = self._items | self._unsaved | self._changes
+        latest = self._stored | self._refused | self._changes
         return {
             key: item
             for key, item in latest.items()
@@ -48,43 +55,77 @@ class BrowserStore:
         item = self.items(key).get(key)
         return item and item.text
 
+    def state_of(
+        self, keys: Collection[str] | None = None
+    ) -> Literal["saving", "refused", "saved"]:
+        """Of these keys, or of everything."""
+        asked = self._changes | self._refused if keys is None else keys
+        if any(key in self._changes for key in asked):
+            return "saving"
+        return "refused" if any(key in self._refused for key in asked) else "saved"
+
     def change(self, texts: dict[str, str | None]) -> None:
-        """Put each text under its key, or remove the key for None. It is all or nothing."""
-        after = {key: item.text for key, item in self.items().items()} | texts
-        if any(texts.values()) and sum(len(text or "") for text in after.values()) > MAX_CHARACTERS:
+        """Put each text under its key, or remove the key for None."""
+        new = {
+            key: Item(secrets.token_hex(8), text, len(text or "")) for key, text in texts.items()
+        }
+        before = self.items()
+        sizes = [sum(item.size for item in items.values()) for items in (before, before | new)]
+        if sizes[1] > max(sizes[0], MAX_CHARACTERS):
             raise InputError(
                 f"The app keeps at most {MAX_CHARACTERS // 2**20} MB for one visitor. Remove some "
                 "data, or use the library."
             )
-        self._changes |= {key: Item(secrets.token_hex(8), text) for key, text in texts.items()}
+        if any(item.size > BATCH_CHARACTERS for item in new.values()):
+            raise InputError(f"One person's data may be at most {BATCH_CHARACTERS // 2**20} MB.")
+        self._changes |= new
         self.has_news |= bool(texts)
 
     def for_the_browser(self) -> dict[str, Any]:
         self.has_news = False
+        batch = []
+        room = BATCH_CHARACTERS
+        for key, item in self._changes.items():
+            if (room := room - item.size) < 0:
+                break
+            batch.append({"key": key, "revision": item.revision, "text": item.text})
         return {
             "isOpen": self.is_open,
-            "known": {key: item.revision for key, item in self._items.items()},
-            "changes": [{"key": key, **item._asdict()} for key, item in self._changes.items()],
+            "batch": BATCH_CHARACTERS,
+            "known": {key: item.revision for key, item in self._stored.items()},
+            "wanted": sorted(self.outlined(self.wanted)),
+            "changes": batch,
         }
 
+    def outlined(self, keys: Iterable[str]) -> dict[str, Item]:
+        """Those of which only an outline is here."""
+        items = self.items()
+        return {key: items[key] for key in keys if key in items and not items[key].is_whole}
+
     def hear(self, message: dict[str, Any]) -> None:
-        handled = {
-            key: item for key, item in self._changes.items() if item.revision in message["handled"]
-        }
-        self._unsaved = {key: item for key, item in self._unsaved.items() if key not in handled}
-        written = {} if message.get("refused") else handled
-        self._unsaved |= {key: item for key, item in handled.items() if key not in written}
-        sent = {
-            key: Item(str(item["revision"]), str(item["text"]))
-            for key, item in message["items"].items()
-        }
-        self._items = {
-            key: item
-            for key, item in (self._items | written | sent).items()
-            if item.text is not None and (key in written or key not in message["gone"])
-        }
+        for failure in message["failures"][:10]:
+            logging.getLogger("contextmem").warning("A browser's storage failed: %.200r", failure)
+        stored = {key: item for key, item in self._stored.items() if key not in message["gone"]}
+        for key, sent in message["items"].items():
+            item = Item(
+                str(sent["revision"]), str(sent["text"]), int(sent["size"]), sent["isWhole"]
+            )
+            if item.is_whole or key not in stored or stored[key].revision != item.revision:
+                stored[key] = item
+        answered = {*message["written"], *message["refused"]}
+        handled = {key: item for key, item in self._changes.items() if item.revision in answered}
+        refused = {key: item for key, item in self._refused.items() if key not in handled}
+        for key, item in handled.items():
+            if item.revision in message["written"]:
+                stored[key] = item
+            elif item.text is not None:
+                refused[key] = item
+        self._stored = {key: item for key, item in stored.items() if item.text is not None}
+        self._refused = refused
         self._changes = {key: item for key, item in self._changes.items() if key not in handled}
-        self.is_open = True
+        self.is_open |= message["isComplete"]
+        if any(item.text is None and key in self._stored for key, item in handled.items()):
+            link.notify("This browser would not remove that. Reload the page, and try again.")
 
 
 def store() -> BrowserStore:
@@ -96,7 +137,28 @@ def connect() -> None:
 
 
 def wait_until_open() -> None:
-    """For a page that needs what the browser holds. Its first message reruns the page."""
+    """For a page that needs to know what the browser holds."""
     if not store().is_open:
-        st.caption("Opening your data…")
-        st.stop()
+        _wait_for_the_browser(0)
+
+
+def wait_for_texts(keys: Collection[str]) -> None:
+    """Returns only if each of these is whole. Otherwise the page runs again when more has come."""
+    if missing := store().outlined(keys):
+        if not store().wanted.issuperset(missing):
+            store().wanted = frozenset(missing)
+            st.rerun()
+        _wait_for_the_browser(1 - len(missing) / len(keys))
+
+
+def _wait_for_the_browser(share: float) -> NoReturn:
+    """Its next message interrupts this. Stopping the script instead would empty the page."""
+    if store().has_news:
+        st.rerun()
+    started = time.monotonic()
+    while (waited := time.monotonic() - started) < PATIENCE_SECONDS:
+        slot = st.session_state["status_slot"]  # This raises once there is a newer run.
+        if share or waited > QUIET_SECONDS:
+            slot.progress(share, "Opening your data…")
+        time.sleep(0.1)
+    raise InputError("This browser has not sent your data. Reload the page.")

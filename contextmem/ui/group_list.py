@@ -1,6 +1,7 @@
 """Showing a visitor's groups, and renaming or removing one of them or one person."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -8,29 +9,57 @@ import streamlit as st
 
 from contextmem.core.errors import InputError
 from contextmem.tables.batches import Member, oddities
+from contextmem.ui.browser_store import store
 from contextmem.ui.downloads import download
-from contextmem.ui.groups import Groups
+from contextmem.ui.groups import DAMAGED, Groups, Saved, erase
 from contextmem.ui.text import literal, note, refuse
+
+SHOWN_AT_ONCE = 2 * 2**20  # Characters. A larger group stays in the browser until it is asked for.
+STATES = {"saving": " · saving…", "refused": " · not stored", "saved": ""}
 
 
 def list_groups(
     groups: Groups[Member],
     summary: Callable[[Member], dict[str, Any]],
     as_csv: Callable[[Iterable[Member]], str],
-    offer_pages: Callable[[str, Member], None],
+    offer_pages: Callable[[str, str], None],
 ) -> None:
-    for group, members in groups.all().items():
+    """`offer_pages` is given a group's name, and its first person's."""
+    shown = st.session_state.setdefault(f"shown_{groups.kind}", set())
+    places = {}
+    for group, people in groups.listed().items():
         key = f"{groups.kind}_{group}"
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(f"**{literal(group)}**", width="stretch")
-                offer_pages(group, next(iter(members.values())))
-                download("CSV", f"{group}.csv", lambda people=members: as_csv(people.values()), key)  # type: ignore[misc]
+                st.markdown(f"**{literal(group)}** · {_describe(people.values())}", width="stretch")
+                offer_pages(group, next(iter(people)))
+                button = st.container(width="content")
                 with st.popover("Rename or remove", key=f"edit_{key}"):
-                    _edit(groups, group, list(members), key)
+                    _edit(groups, group, list(people), key)
+            unread = sum(saved.size for saved in people.values() if not saved.member)
+            if unread < SHOWN_AT_ONCE or group in shown:
+                places[group] = button, st.container()
+            else:
+                button.button("Show everyone", f"show_{key}", on_click=shown.add, args=(group,))
+    if damaged := groups.damaged():
+        st.warning(DAMAGED)
+        st.button("Remove what cannot be read", on_click=erase, args=(damaged,))
+
+    # These may wait for the browser, so they come after everything that can remove a group.
+    for group, (button, table) in places.items():
+        members = groups.members(group)
+        with button:
+            make = partial(as_csv, members.values())
+            download("CSV", f"{group}.csv", make, f"{groups.kind}_{group}")
+        with table:
             rows = [{"Name": name} | summary(member) for name, member in members.items()]
             st.dataframe(pd.DataFrame(rows), hide_index=True, height=min(35 * len(rows) + 38, 250))
             note(" ".join(oddities(members)))
+
+
+def _describe(people: Iterable[Saved]) -> str:
+    keys = [saved.key for saved in people]
+    return f"{len(keys)} {'person' if len(keys) == 1 else 'people'}{STATES[store().state_of(keys)]}"
 
 
 def _edit(groups: Groups[Member], group: str, names: list[str], key: str) -> None:
@@ -40,20 +69,28 @@ def _edit(groups: Groups[Member], group: str, names: list[str], key: str) -> Non
         ["", *names],
         None,
         lambda name: name or "The whole group",
-        f"what_{key}_{names}",
+        f"what_{key}_{hash(tuple(names))}",
         placeholder="Choose a person, or the whole group",
     )
     new_name = st.text_input("New name", key=f"name_{key}")
+    renaming = f"renaming_{key}"  # The click must outlast a wait for the browser.
     with st.container(horizontal=True):
         if st.button("Rename", key=f"rename_{key}", disabled=chosen is None):
-            try:
-                groups.rename(group, chosen or None, new_name)
-                st.rerun()
-            except InputError as error:
-                refuse(error)
+            st.session_state[renaming] = chosen or None, new_name
         target = {None: "", "": "the whole group"}.get(chosen, chosen)
-        if st.button(
-            literal(f"Remove {target}"), key=f"drop_{key}_{chosen}", disabled=chosen is None
-        ):
-            groups.remove(group, chosen or None)
+        st.button(
+            literal(f"Remove {target}"),
+            key=f"drop_{key}_{chosen}",
+            disabled=chosen is None,
+            on_click=groups.remove,
+            args=(group, chosen or None),
+        )
+    if renaming in st.session_state:
+        try:
+            groups.rename(group, *st.session_state[renaming])
+        except InputError as error:
+            del st.session_state[renaming]
+            refuse(error)
+        else:
+            del st.session_state[renaming]
             st.rerun()

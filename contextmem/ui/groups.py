@@ -3,110 +3,158 @@
 import json
 import secrets
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple
 
 import streamlit as st
 
 from contextmem.core.errors import InputError
-from contextmem.tables.batches import Member
+from contextmem.tables.batches import Member, numbered_name
 from contextmem.ui import link
-from contextmem.ui.browser_store import store
+from contextmem.ui.browser_store import Item, store, wait_for_texts
 
 FORMAT = 1
 MAX_NAME = 60
+DAMAGED = "Some data in this browser is damaged, or from a later version, and is left out."
 
 
-class _Saved(NamedTuple):
+class Saved(NamedTuple):
+    """One person in the store."""
+
     key: str
     added: int
     group: str
-    member: Any
+    name: str
+    source: str = ""  # What they are a copy of, if anything.
+    is_simulated: bool = False
+    size: int = 0
+    member: Any = None  # Only once a page has asked the browser for their data.
+
+
+class _Reading(NamedTuple):
+    """The store as it was last read, so that nobody is parsed twice."""
+
+    people: dict[tuple[str, str, bool], Saved | None]  # By key, revision and wholeness.
+    groups: dict[str, dict[str, Saved]]
 
 
 @dataclass(frozen=True)
 class Groups(Generic[Member]):
-    """One model's. Each member is saved as JSON: format, added, group, name and its data."""
+    """One model's. Each person is JSON: format, added, group, name, source and, last, data."""
 
     kind: str
     as_data: Callable[[Member], dict[str, Any]]
     from_data: Callable[[dict[str, Any], str, str], Member]  # The data, the name and the group.
 
-    def all(self) -> dict[str, dict[str, Member]]:
-        groups: dict[str, dict[str, Member]] = {}
-        for saved in self._saved():
-            groups.setdefault(saved.group, {})[saved.member.name] = saved.member
-        return groups
+    def listed(self) -> dict[str, dict[str, Saved]]:
+        """Who is in each group, without waiting for anyone's data."""
+        return self._reading().groups
 
-    def save(self, group: str, members: Mapping[str, Member], only: bool = False) -> None:
-        """Add these, or replace those of the same name. With `only`, remove the others."""
-        had = {saved.member.name: saved for saved in self._saved() if saved.group == group}
-        left_out = [saved.key for name, saved in had.items() if only and name not in members]
-        texts: dict[str, str | None] = dict.fromkeys(left_out)
+    def everyone(self) -> list[Saved]:
+        return [saved for people in self.listed().values() for saved in people.values()]
+
+    def damaged(self) -> list[str]:
+        return [key for (key, *_), saved in self._reading().people.items() if not saved]
+
+    def members(self, group: str, name: str | None = None) -> dict[str, Member]:
+        """The group, or one of it. The page waits here for the browser to send them."""
+        chosen = self._chosen(group, name)
+        wait_for_texts([saved.key for saved in chosen])
+        return {saved.name: saved.member for saved in chosen}
+
+    def save(
+        self, group: str, members: Mapping[str, Member], sources: Mapping[str, str] | None = None
+    ) -> list[str]:
+        """Add these, or replace those of the same name. Returns their keys in the store."""
+        had = self.listed().get(group, {})
+        texts: dict[str, str | None] = {}
         for place, (name, member) in enumerate(members.items()):
-            new = _Saved(f"{self.kind}/{secrets.token_hex(8)}", time.time_ns() + place, group, None)
+            new = Saved(f"{self.kind}/{secrets.token_hex(8)}", time.time_ns() + place, group, name)
             saved = had.get(name, new)
-            if saved.member is not member:
-                texts[saved.key] = self._text(saved._replace(member=member), name)
+            source = (sources or {}).get(name, saved.source)
+            texts[saved.key] = self._text(saved._replace(member=member, source=source))
         store().change(texts)
+        return list(texts)
 
     def remove(self, group: str, name: str | None = None) -> None:
-        store().change(
-            {
-                saved.key: None
-                for saved in self._saved()
-                if saved.group == group and name in (None, saved.member.name)
-            }
-        )
+        erase(saved.key for saved in self._chosen(group, name))
 
     def rename(self, group: str, name: str | None, new_name: str) -> None:
-        """Rename one member, or with no `name` the group."""
+        """Rename one member, or with no `name` the group. It may wait, as `members` does."""
         new_name = checked_name(new_name)
-        if new_name in (self.all() if name is None else self.all()[group]):
+        if new_name in (self.listed() if name is None else self.listed()[group]):
             raise InputError(f"The name {new_name} is taken.")
-        theirs = [saved for saved in self._saved() if saved.group == group]
-        if name is None:
-            store().change(
-                {
-                    each.key: self._text(each._replace(group=new_name), each.member.name)
-                    for each in theirs
-                }
-            )
-        else:
-            store().change(
-                {
-                    each.key: self._text(each, new_name)
-                    for each in theirs
-                    if each.member.name == name
-                }
-            )
+        self.members(group, name)
+        renamed = [
+            saved._replace(group=new_name) if name is None else saved._replace(name=new_name)
+            for saved in self._chosen(group, name)
+        ]
+        store().change({saved.key: self._text(saved) for saved in renamed})
 
-    def _text(self, saved: _Saved, name: str) -> str:
-        about = {"format": FORMAT, "added": saved.added, "group": saved.group, "name": name}
-        return json.dumps(about | {"data": self.as_data(saved.member)}, separators=(",", ":"))
+    def _chosen(self, group: str, name: str | None) -> list[Saved]:
+        people = self.listed().get(group, {}).values()
+        return [saved for saved in people if name in (None, saved.name)]
 
-    def _saved(self) -> list[_Saved]:
-        earlier = st.session_state.get(f"read_{self.kind}", {})
-        read = {
-            revision: earlier[revision] if revision in earlier else self._read(key, text or "")
-            for key, (revision, text) in store().items(f"{self.kind}/").items()
+    def _text(self, saved: Saved) -> str:
+        about = {field: getattr(saved, field) for field in ("added", "group", "name", "source")}
+        record = {"format": FORMAT, **about, "data": self.as_data(saved.member)}
+        return json.dumps(record, separators=(",", ":"))
+
+    def _reading(self) -> _Reading:
+        earlier = st.session_state.get(f"read_{self.kind}", _Reading({}, {}))
+        items = {
+            (key, item.revision, item.is_whole): item
+            for key, item in store().items(f"{self.kind}/").items()
         }
-        st.session_state[f"read_{self.kind}"] = read
-        return sorted(filter(None, read.values()), key=lambda saved: saved.added)
+        if items.keys() == earlier.people.keys():
+            return earlier
+        people = {
+            which: earlier.people[which] if which in earlier.people else self._read(which[0], item)
+            for which, item in items.items()
+        }
+        reading = _Reading(people, _by_group(filter(None, people.values())))
+        st.session_state[f"read_{self.kind}"] = reading
+        if any(not saved and which not in earlier.people for which, saved in people.items()):
+            link.notify(DAMAGED)
+        return reading
 
-    def _read(self, key: str, text: str) -> _Saved | None:
+    def _read(self, key: str, item: Item) -> Saved | None:
         try:
-            record = json.loads(text)
-            if record["format"] == FORMAT:
-                member = self.from_data(record["data"], str(record["name"]), str(record["group"]))
-                return _Saved(key, int(record["added"]), str(record["group"]), member)
-        except (KeyError, TypeError, ValueError):
-            pass
-        link.notify(
-            "Some data in this browser is damaged, or from a later version, and is left out."
-        )
-        return None
+            record = json.loads(item.text or "")
+            if record["format"] != FORMAT:
+                return None
+            group = str(record["group"])
+            name = str(record["name"])
+            return Saved(
+                key,
+                int(record["added"]),
+                group,
+                name,
+                str(record.get("source", "")),
+                bool(record["data"].get("simulated")),
+                item.size,
+                self.from_data(record["data"], name, group) if item.is_whole else None,
+            )
+        except (AttributeError, KeyError, TypeError, ValueError, OverflowError):
+            return None
+
+
+def _by_group(people: Iterable[Saved]) -> dict[str, dict[str, Saved]]:
+    groups: dict[str, dict[str, Saved]] = {}
+    for saved in sorted(people, key=lambda saved: (saved.added, saved.key)):
+        group = groups.setdefault(saved.group, {})
+        if saved.name in group:  # Two tabs added this name at once.
+            name = numbered_name(saved.name, group)
+            saved = saved._replace(
+                name=name, member=saved.member and replace(saved.member, name=name)
+            )
+        group[saved.name] = saved
+    return groups
+
+
+def erase(keys: Iterable[str]) -> None:
+    store().change(dict.fromkeys(keys))
 
 
 def checked_name(name: str) -> str:

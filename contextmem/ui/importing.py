@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, NamedTuple
@@ -50,8 +51,10 @@ class Survey(NamedTuple):
 
 class Outcome(NamedTuple):
     file: str
-    added: bool
-    words: str
+    refusal: str = ""
+    group: str = ""
+    written: Sequence[str] = ()  # The store's keys of the people that it added or changed.
+    new: Sequence[str] = ()  # Those of the people that it added.
     notes: Sequence[str] = ()
 
 
@@ -71,7 +74,7 @@ def import_files(importer: Importer[Member], template: Callable[[], None]) -> No
         st.rerun()  # A fresh uploader, which also frees its copies.
 
     waiting = _add_what_needs_no_questions(importer, state, group)
-    _report(state.outcomes.values())
+    _report(importer.groups, list(state.outcomes.values()))
     if waiting:
         _ask(importer, state, group, waiting)
 
@@ -92,17 +95,17 @@ class _Batch:
         for key, file in files.items():
             self.pending[key] = file
             if sum(len(each.content) for each in self.pending.values()) > MAX_PENDING_BYTES:
-                self.end(key, False, f"at most {MAX_PENDING_BYTES // 2**20} MB can wait at a time")
+                self.end(key, refusal=f"at most {MAX_PENDING_BYTES // 2**20} MB can wait at a time")
         self.drops += 1
 
-    def end(self, key: str, added: bool, words: str, notes: Sequence[str] = ()) -> None:
+    def end(self, key: str, **outcome: Any) -> None:
         if key in self.pending:
-            self.outcomes[key] = Outcome(self.pending[key].name, added, words, notes)
+            self.outcomes[key] = Outcome(self.pending[key].name, **outcome)
             del self.pending[key]
 
 
 def _choose_group(groups: Groups[Member], state: _Batch) -> str:
-    existing = list(groups.all())
+    existing = list(groups.listed())
     if not state.group or state.group in set(state.groups_seen) - set(existing):
         renamed = [name for name in existing if name not in state.groups_seen]
         state.group = ["My data", *existing, *renamed][-1]
@@ -141,7 +144,7 @@ def _add_what_needs_no_questions(
         try:
             surveys[key] = compute(partial(_survey, importer, file), READING)
         except InputError as error:
-            state.end(key, False, str(error))
+            state.end(key, refusal=str(error))
     ready = [key for key, survey in surveys.items() if survey.is_own_format]
     _add(importer, state, group, ready, None)
     return {key: survey for key, survey in surveys.items() if key in state.pending}
@@ -154,26 +157,24 @@ def _add(
     for key in keys * 2:  # Predictions may come before the file that has their subject.
         if key not in state.pending:
             continue
-        before = importer.groups.all().get(group, {})
+        before = importer.groups.members(group)
         try:
             loaded = compute(partial(importer.read, state.pending[key], answers, before), READING)
         except InputError:
             continue
+        changed = {
+            name: member
+            for name, member in loaded.members.items()
+            if _differs(importer, member, before.get(name))
+        }
         try:
-            importer.groups.save(
-                group,
-                {
-                    name: member
-                    for name, member in loaded.members.items()
-                    if _differs(importer, member, before.get(name))
-                },
-            )
+            written = importer.groups.save(group, changed)
         except InputError as error:
-            state.end(key, False, str(error))
-        state.groups_seen = list(importer.groups.all())
-        new = [name for name in loaded.members if name not in before]
-        words = f"{some_of(new)} joined {group}" if new else f"{group} has these people already"
-        state.end(key, True, words, loaded.notes)
+            state.end(key, refusal=str(error))
+            continue
+        new = [stored for name, stored in zip(changed, written, strict=True) if name not in before]
+        state.end(key, group=group, written=written, new=new, notes=loaded.notes)
+        state.groups_seen = list(importer.groups.listed())
 
 
 def _differs(importer: Importer[Member], member: Member, earlier: Member | None) -> bool:
@@ -183,15 +184,28 @@ def _differs(importer: Importer[Member], member: Member, earlier: Member | None)
     )
 
 
-def _report(outcomes: Iterable[Outcome]) -> None:
-    added = [outcome for outcome in outcomes if outcome.added]
-    for outcome in outcomes:
-        if not outcome.added:
-            st.error(literal(f"Refused {outcome.file}: {outcome.words}."), icon=":material/error:")
-    if added:
-        with st.container(height=130 if len(added) > 4 else "content"):
-            st.success("  \n".join(literal(f"Read {each.file}: {each.words}.") for each in added))
-    if notes := list(dict.fromkeys(line for outcome in added for line in outcome.notes)):
+def _report(groups: Groups[Member], outcomes: Sequence[Outcome]) -> None:
+    """A file has joined only once the browser says that it has stored it."""
+    names = {saved.key: saved.name for saved in groups.everyone()}
+    lines: dict[str, list[str]] = {"saved": [], "saving": [], "refused": []}
+    for file, refusal, group, written, new, _ in outcomes:
+        if refusal:
+            st.error(literal(f"Refused {file}: {refusal.rstrip('.')}."), icon=":material/error:")
+        elif not written or any(key in names for key in written):
+            who = some_of(names[key] for key in new if key in names)
+            joined = f"{who} joined {group}" if who else f"{group} has these people already"
+            wording = {
+                "saved": f"Read {file}: {joined}.",
+                "saving": f"Saving {file} in this browser…",
+                "refused": f"Read {file}, but it is not stored, and will be gone when you reload.",
+            }
+            state = store().state_of(written)
+            lines[state].append(literal(wording[state]))
+    for show, said in zip((st.success, st.info, st.warning), lines.values(), strict=True):
+        if said:
+            with st.container(height=130 if len(said) > 4 else "content"):
+                show("  \n".join(said))
+    if notes := list(dict.fromkeys(line for outcome in outcomes for line in outcome.notes)):
         with st.container(height=100 if len(notes) > 3 else "content"):
             st.text("\n".join(notes))
 
@@ -204,7 +218,7 @@ def _ask(importer: Importer[Member], state: _Batch, group: str, waiting: dict[st
     ]
     digest = hashlib.sha256(json.dumps(sorted(survey.columns)).encode()).hexdigest()[:16]
     memory = f"mapping-1/{importer.groups.kind}/{digest}"
-    before = importer.groups.all().get(group, {})
+    before = importer.groups.members(group)
 
     def read(key: str, answers: Answers) -> Loaded[Member] | InputError:
         try:
@@ -228,7 +242,8 @@ def _ask(importer: Importer[Member], state: _Batch, group: str, waiting: dict[st
         if st.button(
             f"Add {len(sound)} file{'s' * (len(sound) != 1)}", type="primary", disabled=not sound
         ):
-            store().change({memory: json.dumps(answers)})
+            with suppress(InputError):  # If the store is full, the files will say so.
+                store().change({memory: json.dumps(answers)})
             _add(importer, state, group, sound, answers)
             st.rerun()
         for key, result in results.items():
@@ -256,7 +271,7 @@ def _show_pending(state: _Batch, key: str, result: Loaded[Member] | InputError) 
             st.error(literal(f"{problem}."), icon=":material/error:")
         if st.button("Remove", key=f"remove_{key}"):
             if isinstance(result, InputError):
-                state.end(key, False, problem)
+                state.end(key, refusal=problem)
             state.pending.pop(key, None)
             st.rerun()
 

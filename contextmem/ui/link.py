@@ -43,6 +43,18 @@ def notify(message: str) -> None:
     st.toast(literal(message), icon=":material/warning:", duration=20)
 
 
+def or_notify(action: Callable[..., object], *arguments: object) -> Callable[[], None]:
+    """A button's callback. An error that left one would replace the whole page."""
+
+    def attempt() -> None:
+        try:
+            action(*arguments)
+        except InputError as error:
+            notify(str(error))
+
+    return attempt
+
+
 def settings() -> dict[str, Any]:
     return st.session_state.setdefault("settings", {})
 

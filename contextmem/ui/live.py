@@ -12,15 +12,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
-from urllib.parse import urlsplit
 
-from starlette.requests import HTTPConnection
 from starlette.status import WS_1008_POLICY_VIOLATION, WS_1009_MESSAGE_TOO_BIG
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from contextmem.core.errors import APOLOGY, InputError
 from contextmem.core.pace import Pace
 from contextmem.core.turns import Cancelled, Task, working_on
+from contextmem.ui.addresses import is_from_this_app
 from contextmem.ui.libraries import import_the_libraries
 
 MAX_MESSAGE_BYTES = 2**20
@@ -47,15 +46,6 @@ async def serve(socket: WebSocket, drawings: Mapping[str, str]) -> None:
     finally:
         _replace(newest, "")  # Any message cancels the work in hand.
         answering.cancel()
-
-
-def is_from_this_app(connection: HTTPConnection) -> bool:
-    """Browsers always say which site is asking. Nothing is looked up."""
-    host = connection.headers.get("host", "").lower()
-    try:
-        return urlsplit(connection.headers.get("origin", f"//{host}").lower()).netloc == host
-    except ValueError:
-        return False
 
 
 def _replace(newest: asyncio.Queue[str], text: str) -> None:

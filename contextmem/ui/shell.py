@@ -33,6 +33,7 @@ def show(page: st.Page, in_menu: bool = False) -> None:
         refuse(error)
     link.publish()
     link.arrive()
+    browser_store.store().wanted = frozenset()
     if browser_store.store().has_news:  # The page has changed what the browser is to keep.
         st.rerun()
 

@@ -8,8 +8,9 @@ import streamlit as st
 def literal(text: object) -> str:
     """Markdown that shows `text` exactly, with no link, image, emoji or formatting made of it."""
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
-    # Links and emoji are found after escapes are read; an invisible joiner breaks them up.
-    return re.sub(r"(\\:(?=\S)|\\@|www)", "\\1\u2060", escaped)
+    # Links and emoji are found after escapes are read. An empty span breaks them up, and
+    # unlike an invisible character it is not copied with the text.
+    return re.sub(r"(\\:(?=\S)|\\@|www)", r"\1:gray[]", escaped, flags=re.IGNORECASE)
 
 
 def refuse(error: Exception) -> None:

@@ -1,6 +1,8 @@
 """A teacher and several phones."""
 
 import json
+import sqlite3
+from contextlib import closing
 from urllib.error import HTTPError
 from urllib.parse import urlparse
 from urllib.request import Request
@@ -10,12 +12,13 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.class_delivery import DIRECT
+from benchmarks.class_delivery import DIRECT, simulated_game
 from contextmem.spatial.data import classes
+from contextmem.spatial.data.class_database import database_path
 from tests.browser.test_game import fast, play_step
-from tests.browser.test_importing import see
+from tests.browser.test_importing import edit, see, wait_until_stored
 from tests.browser.test_player import download
-from tests.driving import PHONE, serve, type_value
+from tests.driving import PHONE, serve, settle, type_value
 
 
 def steps_of(phone, code):
@@ -29,6 +32,36 @@ def play_through(phone, code, seed):
             phone.get_by_role("button", name="Start the real game").click()
         last_click = play_step(phone, step, rng, touch=True)
     return last_click
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def class_of(n_players):
+    code, secret = classes.start()
+    steps = json.loads(classes.with_code(code).steps)
+    for number in range(n_players):
+        classes.receive(code, simulated_game(steps, number))
+    return code, secret
+
+
+def at_the_last_step(visit, code, app=""):
+    phone = visit(f"{app}play?class={code}", fast, **PHONE)
+    phone.on("dialog", lambda dialog: dialog.accept())
+    with phone.expect_response("**/classes/*"):
+        press(phone, "Join and play")
+    key = f"contextmem-game-{code}"
+    game = json.loads(phone.evaluate(f"localStorage['{key}']"))
+    game["answers"] = simulated_game(game["steps"], 1)["answers"][:-1]
+    phone.evaluate(f"(text) => (localStorage['{key}'] = text)", json.dumps(game))
+    phone.reload()
+    press(phone, "Continue")
+    return phone
+
+
+def finish(phone):
+    phone.locator("[data-phase=predict]").tap()
 
 
 def test_a_class_plays_through_a_restart(visit, tmp_path):
@@ -86,22 +119,161 @@ def test_a_class_plays_through_a_restart(visit, tmp_path):
         teacher.get_by_role("button", name="Erase it").click()
         see(teacher, "Catch the mole")
         phones[2].goto(f"{server.url}/play?class={code}")
-        see(phones[2], "There is no class with the code")
+        see(phones[2], "This class has been deleted")
         for page in (teacher, colleague, *phones):
             page.goto("about:blank")
 
 
 def test_a_refused_game_arrives_once_the_class_reopens_and_a_dropped_player_is_told(visit):
-    code, secret = classes.start()
-    phone = visit(f"play?class={code}", fast, **PHONE)
-    phone.get_by_role("button", name="Join and play").click()
-    classes.set_open(secret, False)
-    play_through(phone, code, 0)
+    code, _ = classes.start()
+    phone = at_the_last_step(visit, code)
+    classes.set_open(code, False)
+    finish(phone)
     see(phone, "This class is closed")
-    classes.set_open(secret, True)
+    classes.set_open(code, True)
     see(phone, "Your teacher has your game")
-    classes.drop_player(secret, 1)
+    classes.drop_player(code, 1)
     see(phone, "taken you out")
+
+
+@pytest.mark.parametrize(
+    ("status", "reply"), [(429, {"error": "slow down"}), (200, {}), (429, {"refused": "quota"})]
+)
+def test_only_the_classs_own_receipt_counts_as_delivery(visit, status, reply):
+    code, _ = classes.start()
+    phone = at_the_last_step(visit, code)
+    phone.route("**/classes/*", lambda route: route.fulfill(status=status, json=reply))
+    finish(phone)
+    for _ in range(2):
+        phone.wait_for_event(
+            "response", lambda response: "answers" in (response.request.post_data or "")
+        )
+    see(phone, "Sending your game")
+    phone.unroute("**/classes/*")
+    see(phone, "Your teacher has your game")
+    assert classes.players(code)[0].answers
+
+
+def test_a_result_outlives_its_class(visit, tmp_path):
+    code, _ = classes.start()
+    phone = at_the_last_step(visit, code)
+    finish(phone)
+    see(phone, "Your teacher has your game")
+    classes.delete(code)
+    see(phone, "This class has been deleted")
+    press(phone, "Leave the class")
+    press(phone, f"Your game in class {code}")
+    see(phone, "Your stickiness ρ is")
+    assert len(pd.read_csv(download(phone, "Your trials", tmp_path))) == 55
+    press(phone, "Erase this game")
+    see(phone, "There is no class with the code")
+    assert phone.evaluate(f"localStorage['contextmem-game-{code}']") is None
+
+
+def test_a_player_can_always_leave_and_leaves_no_ghost(visit, server):
+    code, secret = classes.start()
+    teacher = visit(f"{server.url}/play?teacher={secret}")
+    phone = visit(f"play?class={code}", **PHONE)
+    phone.on("dialog", lambda dialog: dialog.accept())
+    press(phone, "Join and play")
+    see(teacher, "1 playing")
+    phone.reload()
+    press(phone, "Next player")
+    press(phone, "Join and play")
+    phone.wait_for_event(
+        "response", lambda response: "leaving" not in (response.request.post_data or "leaving")
+    )
+    assert len(classes.players(code)) == 1
+    press(phone, "Leave the class")
+    see(phone, "Short game")
+    see(teacher, "0 playing")
+
+    phone.get_by_placeholder("code").fill(code)
+    phone.keyboard.press("Enter")
+    press(phone, "Join and play")
+    see(teacher, "1 playing")
+    classes.drop_player(code, classes.players(code)[0].number)
+    see(phone, "taken you out")
+    expect(phone.locator("[data-phase]")).to_have_count(0)
+    classes.set_open(code, False)
+    press(phone, "Next player")
+    phone.reload()
+    see(phone, "This class is closed")
+    press(phone, "Play alone")
+    see(phone, "Short game")
+
+
+def test_erasing_a_game_erases_its_copy_and_a_deleted_class_leaves_the_list(visit, server):
+    code, secret = class_of(3)
+    private = f"{server.url}/play?teacher={secret}"
+    colleague = visit(private)
+    see(colleague, "3 done")
+    wait_until_stored(colleague, secret)
+    teacher = visit(private)
+    press(teacher, "Reveal")
+    latecomers = teacher.get_by_text("Latecomers").inner_text()
+    assert latecomers == f"Latecomers can still join at {server.url}/play?class={code}"
+    press(teacher, "Analyse as a group")
+    wait_until_stored(teacher, "Player 3")
+    teacher.goto(f"{server.url}/data")
+    edit(teacher, "The whole group")
+    teacher.get_by_label("New name").fill("Monday")
+    teacher.get_by_role("button", name="Rename", exact=True).click()
+    wait_until_stored(teacher, "Monday")
+
+    teacher.goto(private)
+    teacher.wait_for_selector(".cartesianlayer")
+    teacher.get_by_text("Manage the class").click()
+    settle(teacher)
+    teacher.get_by_role("combobox", name="Drop a player").click()
+    teacher.get_by_role("option", name="Player 2").click()
+    press(teacher, "Erase Player 2")
+    wait_until_stored(teacher, "Player 2", present=False)
+    teacher.get_by_text("Delete the class").click()
+    see(teacher, "Also erase their copies in the group Monday")
+    press(teacher, "Erase it")
+    wait_until_stored(teacher, "Player", present=False)
+
+    see(colleague, f"There is no class {code}")
+    colleague.goto(private)
+    see(colleague, "opens no class here")
+    settle(colleague)
+    see(colleague, "opens no class here")
+    see(colleague, "Start a class")
+    expect(colleague.get_by_text(f"Your class {code}")).to_have_count(0)
+
+
+def test_a_damaged_game_or_an_unwritable_database_leaves_the_rest(
+    visit, tmp_path, monkeypatch, capfd
+):
+    monkeypatch.setenv("CONTEXTMEM_CLASSES", str(tmp_path))
+    code, secret = class_of(3)
+    with closing(sqlite3.connect(database_path())) as database, database:
+        database.execute("UPDATE players SET answers = '{' WHERE number = 2")
+    sound = database_path().read_bytes()
+    # SQLite opens a file of a later write version as read-only, even for root.
+    database_path().write_bytes(sound[:18] + b"\3" + sound[19:])
+    with serve() as server:
+        teacher = visit(f"{server.url}/play?teacher={secret}")
+        see(teacher, "left out: Player 2")
+        press(teacher, "Reveal")
+        see(teacher, "cannot save to its classes")
+        assert set(pd.read_csv(download(teacher, "Every game", tmp_path))["subject"]) == {
+            "Player 1",
+            "Player 3",
+        }
+        database_path().write_bytes(b"damaged" * 100)
+        phone = visit(f"{server.url}/play?class={code}", **PHONE)
+        for page in (teacher, phone):
+            see(page, "cannot read its classes")
+            assert "sqlite" not in page.inner_text("body")
+        database_path().write_bytes(sound)
+        see(phone, "Join and play")
+        press(teacher, "Reveal")
+        teacher.wait_for_selector(".cartesianlayer")
+        for page in (teacher, phone):
+            page.goto("about:blank")
+    assert "readonly database" in "".join(capfd.readouterr())
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,7 @@ def test_an_uploaded_name_stays_text_and_a_long_subject_is_thinned(visit, write)
     page = visit("data")
     page.locator("input[type=file]").set_input_files(write("subject,x,y\n" + rows))
     added = page.get_by_test_id("stAlertContentSuccess")
-    assert added.inner_text().replace("\u2060", "").startswith(f"Read data.csv: {name[:60]}")
+    assert added.inner_text().startswith(f"Read data.csv: {name[:60]}")
     assert added.locator("img, a, strong").count() == 0
     page.get_by_role("button", name="Explore").click()
     expect(page.locator(".cm-name b")).to_have_text(name)

@@ -297,3 +297,18 @@ def test_zero_has_no_minus_sign(visit):
     code = f"import('{module}').then((pen) => [-0.001, -0.5].map((n) => pen.signed(n, 2)))"
     assert visit().evaluate(code) == ["0.00", "−0.50"]
     assert f"{Estimate(-0.001, -0.5, 0.5):.2f}" == "0.00 (−0.50 to 0.50)"
+
+
+@pytest.mark.parametrize(
+    "lack",
+    [
+        "delete window.MediaRecorder",
+        "MediaRecorder.isTypeSupported = () => false",
+        "MediaRecorder.prototype.start = () => { throw new Error('No encoder'); }",
+    ],
+)
+def test_a_browser_that_cannot_record_says_so(visit, lack):
+    page = visit(before=lambda page: page.add_init_script(lack))
+    if "start" in lack:
+        page.get_by_role("button", name="as a video").click()
+    expect(page.get_by_text("No video here")).to_be_disabled()

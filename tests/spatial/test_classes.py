@@ -10,8 +10,11 @@ import contextmem as cm
 from benchmarks.class_delivery import simulated_game
 from benchmarks.recovery import recovery
 from contextmem import InputError
+from contextmem.cli import main
+from contextmem.core.public_url import public_url
 from contextmem.spatial.analysis.class_results import class_rho, entries
 from contextmem.spatial.data import classes
+from contextmem.spatial.data.class_database import Unavailable, database_path
 from contextmem.spatial.data.design import short_session
 from contextmem.tables.writing import as_csv
 from contextmem.ui import addresses
@@ -65,49 +68,132 @@ def test_a_game_is_checked_against_what_was_dealt(room, spoil, cause):
     assert not classes.players(code)
 
 
-def test_only_the_secret_manages_a_class_and_erased_games_leave_no_trace(room):
+def test_the_secret_is_not_kept_and_erased_games_leave_no_trace(room):
     code, secret, steps = room
     games = [simulated_game(steps, number) for number in range(3)]
     classes.receive(code, games[0])
     classes.receive(code, games[1])
-    classes.delete(code)
     assert not classes.taught_with(code)
-    assert secret.encode() not in classes.database_path().read_bytes()
+    assert secret.encode() not in database_path().read_bytes()
 
     traces = [each.answers[300:380].encode() for each in classes.players(code)]
-    classes.drop_player(secret, 1)
+    classes.drop_player(code, 1)
     with pytest.raises(InputError, match="taken you out"):
         classes.receive(code, games[0])
-    assert [trace in classes.database_path().read_bytes() for trace in traces] == [False, True]
-    classes.set_open(secret, False)
+    assert [trace in database_path().read_bytes() for trace in traces] == [False, True]
+    classes.set_open(code, False)
     classes.receive(code, games[1])  # Its receipt may have been lost.
     with pytest.raises(InputError, match="closed"):
         classes.receive(code, games[2])
-    classes.delete(secret)
-    assert traces[1] not in classes.database_path().read_bytes()
-    with pytest.raises(InputError, match="no class"):
+    classes.delete(code)
+    assert traces[1] not in database_path().read_bytes()
+    with pytest.raises(InputError, match="has been deleted"):
         classes.receive(code, games[2])
 
 
-def test_the_limits_are_kept(room, monkeypatch):
-    monkeypatch.setattr(classes, "MAX_PLAYERS", 1)
-    monkeypatch.setattr(classes, "MAX_CLASSES", 1)
-    classes.receive(room[0], {"player": "0" * 32})
+def test_the_receipt_names_the_stored_attempt_and_leaving_keeps_a_delivered_game(room):
+    code, _, steps = room
+    game = simulated_game(steps, 1) | {"attempt": 3}
+    asking = {"player": game["player"]}
+    leaving = asking | {"leaving": True}
+    assert classes.receive(code, asking) == 0
+    classes.receive(code, leaving)
+    assert not classes.players(code)
+    assert classes.receive(code, game) == 3
+    classes.receive(code, leaving)
+    assert classes.receive(code, asking) == 3
+
+
+def test_only_finished_games_can_fill_a_class(room, monkeypatch):
+    code, _, steps = room
+    monkeypatch.setattr(classes, "MAX_PLAYERS", 2)
+    games = [simulated_game(steps, number) for number in range(3)]
+    for idler in "abc":
+        classes.receive(code, {"player": idler * 32})
+    classes.receive(code, games[0])
+    classes.receive(code, games[1])
     with pytest.raises(InputError, match="full"):
-        classes.receive(room[0], {"player": "1" * 32})
-    with pytest.raises(InputError, match="its limit"):
+        classes.receive(code, games[2])
+    classes.drop_player(code, classes.players(code)[0].number)
+    classes.receive(code, games[2])
+    assert classes.census() == [(code, True, 0, 2)]
+
+
+def test_idle_classes_expire_and_games_never_do(room, monkeypatch):
+    code, _, steps = room
+    monkeypatch.setattr(classes, "MAX_CLASSES", 2)
+    classes.receive(code, simulated_game(steps, 1))
+    live, _ = classes.start()
+    classes.receive(live, {"player": "0" * 32})
+    newest = [classes.start()[0] for _ in range(5)][-1]
+    assert [each.code for each in classes.census()] == [code, live, newest]
+    classes.receive(live, simulated_game(json.loads(classes.with_code(live).steps), 1))
+    with pytest.raises(InputError, match=r"its limit.*contextmem classes"):
         classes.start()
 
 
-def test_a_later_or_damaged_database_is_named_and_left_alone(room):
-    with closing(sqlite3.connect(classes.database_path())) as database:
+def test_a_later_or_damaged_database_is_logged_and_left_alone(room, caplog):
+    with closing(sqlite3.connect(database_path())) as database:
         database.execute("PRAGMA user_version = 2")
-    with pytest.raises(InputError, match="later version"):
+    with pytest.raises(Unavailable):
         classes.start()
-    classes.database_path().write_text("not a database" * 20)
-    with pytest.raises(InputError, match=r"classes\.sqlite3"):
-        classes.start()
-    assert classes.database_path().read_text() == "not a database" * 20
+    assert "later version" in caplog.text
+    database_path().write_text("not a database" * 20)
+    with pytest.raises(Unavailable) as refusal:
+        classes.receive(room[0], {"player": "0" * 32})
+    assert "sqlite3" not in str(refusal.value)
+    assert f"{database_path()}: file is not a database" in caplog.text
+    with pytest.raises(SystemExit, match=r"classes\.sqlite3: file is not a database"):
+        main(["classes"])
+    assert database_path().read_text() == "not a database" * 20
+
+
+@pytest.mark.parametrize("damage", ["'[1, 2'", "''", "'[]'", "CAST(x'ff00fe' AS TEXT)", "x'00'"])
+def test_the_owner_recovers_a_class_even_with_a_damaged_game(room, capsys, tmp_path, damage):
+    code, secret, steps = room
+    games = [simulated_game(steps, number) for number in range(3)]
+    for message in (*games, {"player": "f" * 32}):
+        classes.receive(code, message)
+    with closing(sqlite3.connect(database_path())) as database, database:
+        database.execute(f"UPDATE players SET answers = {damage} WHERE number = 2")
+
+    main(["classes"])
+    assert capsys.readouterr().out.split()[-4:] == [code, "open", "1", "3"]
+    main(["classes", "export", code.lower(), "-o", str(tmp_path / "games.csv")])
+    assert "left out: Player 2" in capsys.readouterr().err
+    loaded = cm.load(tmp_path / "games.csv")
+    assert list(loaded) == ["Player 1", "Player 3"]
+    assert loaded["Player 3"].predictions.position[-1, 0] == games[2]["answers"][-1]["x_resp"]
+    with pytest.raises(SystemExit, match="is the data being read"):
+        main(["classes", "export", code, "-o", str(database_path())])
+
+    main(["classes", "link", code, "--public-url", "https://lab.example/moles/"])
+    address, new_secret = capsys.readouterr().out.strip().split("?teacher=")
+    assert address == "https://lab.example/moles/play"
+    assert classes.taught_with(new_secret).code == code
+    assert not classes.taught_with(secret)
+
+    main(["classes", "delete", code])
+    with pytest.raises(SystemExit, match="there is no class"):
+        main(["classes", "link", code])
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("HTTPS://Lab.Example:443/", "https://lab.example"),
+        ("http://lab.example:8080/Moles/", "http://lab.example:8080/Moles"),
+        ("http://[::1]:80", "http://[::1]"),
+    ],
+)
+def test_a_public_url_is_written_as_a_browser_writes_its_origin(given, expected):
+    assert public_url(given) == expected
+
+
+@pytest.mark.parametrize("given", ["lab.example", "ftp://a", "http://a:port", "http://a/?b=1"])
+def test_a_bad_public_url_is_named(given):
+    with pytest.raises(InputError, match="must look like"):
+        public_url(given)
 
 
 @pytest.mark.slow

@@ -35,4 +35,4 @@ def open_page(name, own=(), **link):
 
 
 def texts(elements):
-    return " ".join(element.value for element in elements).replace("\\", "").replace("\u2060", "")
+    return " ".join(element.value for element in elements).replace("\\", "").replace(":gray[]", "")

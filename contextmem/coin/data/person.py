@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from contextmem.core import checks
 from contextmem.core.arrays import Floats
+from contextmem.core.errors import InputError
 from contextmem.tables.batches import fingerprint_of
 from contextmem.tables.writing import as_csv
 
@@ -25,6 +27,15 @@ class Person:
     perturbations: Floats  # (trials,), the largest being ±1; NaN where there is no feedback
     adaptation: Floats  # In the same units, positive when it counters a positive perturbation.
     cues: list[str | None] | None = None
+
+    def __post_init__(self) -> None:
+        checks.text("name", self.name)
+        perturbations = checks.shaped("perturbations", self.perturbations, (None,), gaps=True)
+        adaptation = checks.shaped("adaptation", self.adaptation, perturbations.shape, gaps=True)
+        if self.cues is not None and np.array(self.cues, object).shape != perturbations.shape:
+            raise InputError(f"cues must be None, or one for each of the {len(adaptation)} trials")
+        object.__setattr__(self, "perturbations", perturbations)
+        object.__setattr__(self, "adaptation", adaptation)
 
     @property
     def fingerprint(self) -> bytes:
@@ -90,5 +101,4 @@ def as_data(person: Person) -> dict[str, Any]:
 
 
 def from_data(data: dict[str, Any], name: str, _group: str) -> Person:
-    perturbations, adaptation = np.array([data["perturbations"], data["adaptation"]], float)
-    return Person(name, perturbations, adaptation, data["cues"])
+    return Person(name, data["perturbations"], data["adaptation"], data["cues"])

@@ -23,7 +23,7 @@ class Measured(NamedTuple):
 
 def choose_measured() -> Measured | None:
     wait_until_open()
-    if not (groups := GROUPS.all()):
+    if not (groups := GROUPS.listed()):
         st.info("There are no reaching experiments in this browser yet.")
         go = partial(link.leave_for, "data", task="reaches")
         st.button("Add one on the Data page", type="primary", on_click=go)
@@ -31,7 +31,7 @@ def choose_measured() -> Measured | None:
     with controls_area():
         names = {name: name for name in groups}
         group = Choice("group", "Group", next(iter(groups)), None, names).show()
-        people = groups[group]
+        people = GROUPS.members(group)
         mean = group_mean(list(people.values())) if len(people) > 1 else None
         options = ({"": "The group's mean"} if mean else {}) | {name: name for name in people}
         person = Choice("person", "Person", next(iter(options)), None, options).show()

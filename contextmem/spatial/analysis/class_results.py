@@ -1,6 +1,5 @@
 """What a class's games say, one by one and together."""
 
-import json
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -18,8 +17,9 @@ from contextmem.spatial.analysis.stickiness import (
     likelihood_at,
     weigh,
 )
+from contextmem.spatial.data.class_games import game_of
 from contextmem.spatial.data.classes import Player
-from contextmem.spatial.data.game import Game, played
+from contextmem.spatial.data.game import Game
 
 NEAR = 0.3  # A click this close to the last mole expects it to stay.
 
@@ -31,13 +31,14 @@ class Entry(NamedTuple):
 
 
 def entries(steps: str, players: Sequence[Player]) -> list[Entry]:
-    """Those who have finished."""
-    return run_all([partial(_entry, steps, each) for each in players if each.answers])
+    """Those whose finished game can be read."""
+    return run_all([partial(_entry, steps, each) for each in players if game_of(steps, each)])
 
 
 @lru_cache(maxsize=2000)  # A class grows by a game at a time, and only that one is new.
 def _entry(steps: str, player: Player) -> Entry:
-    game = played(f"Player {player.number}", json.loads(steps), json.loads(player.answers or ""))
+    game = game_of(steps, player)
+    assert game
     likelihoods = np.array([likelihood_at(game.subject, alpha, 0) for alpha in ALPHAS])
     return Entry(player.number, game, weigh(likelihoods))
 

@@ -1,4 +1,4 @@
-"""Classes and their games, kept in SQLite.
+"""Classes and their games.
 
 A class has a short code, which lets anyone join and submit, and a long secret for its teacher. A
 player has a token that their browser made up. Only hashes of the secrets and tokens are kept.
@@ -6,54 +6,24 @@ player has a token that their browser made up. Only hashes of the secrets and to
 
 import hashlib
 import json
-import os
 import re
 import secrets
 import sqlite3
-import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
-from pathlib import Path
 from typing import Any, NamedTuple
-
-import platformdirs
 
 from contextmem.core import checks
 from contextmem.core.errors import InputError
 from contextmem.spatial.data import game
+from contextmem.spatial.data.class_database import Unavailable, transaction
 
-VERSION = 1
-MAX_CLASSES = 500
+MAX_CLASSES = 500  # With games. As many again may have none.
 MAX_PLAYERS = 500
 LETTERS = "ACDEFGHJKMNPQRTUVWXY34679"  # None looks like another.
 CODE_LENGTH = 5
-DROPPED = "Your teacher has taken you out of this class."
-SCHEMA = (
-    """CREATE TABLE classes (
-        code TEXT PRIMARY KEY,
-        secret_hash TEXT NOT NULL UNIQUE,
-        steps TEXT NOT NULL,
-        is_open INTEGER NOT NULL DEFAULT 1,
-        is_revealed INTEGER NOT NULL DEFAULT 0,
-        revision INTEGER NOT NULL DEFAULT 0
-    )""",
-    """CREATE TABLE players (
-        code TEXT NOT NULL REFERENCES classes ON DELETE CASCADE,
-        token_hash TEXT NOT NULL,
-        number INTEGER NOT NULL,
-        attempt INTEGER NOT NULL DEFAULT 0,
-        answers TEXT,
-        is_dropped INTEGER NOT NULL DEFAULT 0,
-        PRIMARY KEY (code, token_hash)
-    )""",
-)
 
 
-_writers = threading.Lock()  # SQLite would have them poll for their turn, which is far slower.
-
-
-class Unavailable(InputError):
-    """The database cannot be used just now, so a game should be offered again."""
+class Dropped(InputError):
+    """The teacher has dropped this player, for good."""
 
 
 class Class(NamedTuple):
@@ -69,19 +39,25 @@ class Player(NamedTuple):
     answers: str | None  # As JSON, once they have finished.
 
 
-def database_path() -> Path:
-    folder = os.environ.get("CONTEXTMEM_CLASSES") or platformdirs.user_data_dir("contextmem")
-    return Path(folder) / "classes.sqlite3"
+class Census(NamedTuple):
+    code: str
+    is_open: bool
+    playing: int
+    done: int
+
+
+def as_code(text: str) -> str:
+    return "".join(text.split()).upper()[:20]
 
 
 def start() -> tuple[str, str]:
     """A new class's code, and its teacher's secret."""
     secret = secrets.token_urlsafe(24)
     steps = json.dumps(game.plans(secrets.randbits(64))["short"])
-    with _database(writing=True) as database:
-        taken = {code for (code,) in database.execute("SELECT code FROM classes")}
-        if len(taken) >= MAX_CLASSES:
-            raise InputError(f"This server holds {MAX_CLASSES} classes, its limit. Delete one.")
+    with transaction(writing=True) as database:
+        held = _census(database)
+        _make_room_for_a_class(database, held)
+        taken = {each.code for each in held}
         while (code := "".join(secrets.choice(LETTERS) for _ in range(CODE_LENGTH))) in taken:
             pass
         database.execute(
@@ -92,87 +68,159 @@ def start() -> tuple[str, str]:
 
 
 def with_code(code: str) -> Class | None:
-    with _database() as database:
+    with transaction() as database:
         return _class(database, "code", code)
 
 
 def taught_with(secret: str) -> Class | None:
-    with _database() as database:
+    with transaction() as database:
         return _class(database, "secret_hash", _hash(secret))
 
 
-def players(code: str) -> list[Player]:
-    query = "SELECT number, answers FROM players WHERE code = ? AND NOT is_dropped ORDER BY number"
-    with _database() as database:
-        return [Player(*row) for row in database.execute(query, (code,))]
+def census() -> list[Census]:
+    """Every class, the oldest first."""
+    with transaction() as database:
+        return _census(database)
+
+
+def steps_of(found: Class) -> list[game.Step]:
+    try:
+        return json.loads(found.steps)
+    except ValueError:
+        raise Unavailable(f"The moles of class {found.code} are damaged.") from None
+
+
+def players(code: str, dropped: bool = False) -> list[Player]:
+    query = "SELECT number, answers FROM players WHERE code = ? AND is_dropped = ? ORDER BY number"
+    with transaction() as database:
+        return [Player(*row) for row in database.execute(query, (code, dropped))]
 
 
 def number_of(code: str, token: str) -> int | None:
-    """None if they have not joined, and 0 if they have been dropped."""
-    query = "SELECT number * (NOT is_dropped) FROM players WHERE code = ? AND token_hash = ?"
-    with _database() as database:
+    query = "SELECT number FROM players WHERE code = ? AND token_hash = ? AND NOT is_dropped"
+    with transaction() as database:
         return (database.execute(query, (code, _hash(token))).fetchone() or [None])[0]
 
 
-def receive(code: str, message: Any) -> None:
-    """Join a player, and take their game if the message has one. A repeat changes nothing."""
+def receive(code: str, message: Any) -> int:
+    """Join a player, take their game, or let them leave. A repeat changes nothing.
+
+    Returns the receipt: which of their attempts is stored, or 0 for none.
+    """
     token = message.get("player") if isinstance(message, dict) else None
     if not isinstance(token, str) or not re.fullmatch("[0-9a-f]{32}", token):
         raise InputError("A message needs a player's token.")
     player = code, _hash(token)
-    with _database(writing=True) as database:
-        if not (found := _class(database, "code", code)):
-            raise InputError("There is no class with this code. It may have been deleted.")
-        query = "SELECT attempt, is_dropped FROM players WHERE code = ? AND token_hash = ?"
-        known = database.execute(query, player).fetchone()
-        attempt, answers = _checked_game(found, message) if "answers" in message else (0, None)
-        if known and known[1]:
-            raise InputError(DROPPED)
-        if known and attempt <= known[0]:
-            return
+    if message.get("leaving"):
+        _leave(player)
+        return 0
+    with transaction() as database:  # Most messages only ask, and should not queue to write.
+        found, stored = _standing(database, player)
+    attempt, answers = _checked_game(found, message) if "answers" in message else (0, None)
+    if stored is not None and attempt <= stored:
+        return stored
+    with transaction(writing=True) as database:
+        found, stored = _standing(database, player)
+        if stored is not None and attempt <= stored:
+            return stored
         if not found.is_open:
             raise InputError("This class is closed, so it takes no more games.")
-        (count,) = database.execute(
-            "SELECT count(*) FROM players WHERE code = ?", (code,)
-        ).fetchone()
-        if not known and count >= MAX_PLAYERS:
-            raise InputError(f"This class is full, at {MAX_PLAYERS} players.")
+        if stored is None:
+            _add_player(database, player)
         database.execute(
-            "INSERT INTO players (code, token_hash, number, attempt, answers) "
-            "VALUES (?, ?, ?, ?, ?) "
-            "ON CONFLICT DO UPDATE SET attempt = excluded.attempt, answers = excluded.answers",
-            (*player, count + 1, attempt, answers),
+            "UPDATE players SET attempt = ?, answers = ? WHERE code = ? AND token_hash = ?",
+            (attempt, answers, *player),
         )
+        _touch(database, code)
+    return attempt
+
+
+def set_open(code: str, is_open: bool) -> None:
+    _change(code, "UPDATE classes SET is_open = ? WHERE code = ?", is_open)
+
+
+def set_revealed(code: str, is_revealed: bool) -> None:
+    _change(code, "UPDATE classes SET is_revealed = ? WHERE code = ?", is_revealed)
+
+
+def drop_player(code: str, number: int) -> None:
+    """Their answers are erased, and their token is kept so that a retry cannot bring them back."""
+    change = "UPDATE players SET is_dropped = 1, answers = NULL WHERE number = ? AND code = ?"
+    _change(code, change, number)
+
+
+def replace_secret(code: str) -> str:
+    secret = secrets.token_urlsafe(24)
+    _change(code, "UPDATE classes SET secret_hash = ? WHERE code = ?", _hash(secret))
+    return secret
+
+
+def delete(code: str) -> None:
+    _change(code, "DELETE FROM classes WHERE code = ?")
+
+
+def _change(code: str, statement: str, *values: int | str) -> None:
+    """The caller has made sure that this is the class's teacher, or the server's owner."""
+    with transaction(writing=True) as database:
+        database.execute(statement, (*values, code))
         _touch(database, code)
 
 
-def set_open(secret: str, is_open: bool) -> None:
-    _as_teacher(secret, "UPDATE classes SET is_open = ? WHERE code = ?", is_open)
+def _census(database: sqlite3.Connection) -> list[Census]:
+    query = """SELECT classes.code, is_open, count(number) - total(attempt > 0), total(attempt > 0)
+        FROM classes LEFT JOIN players ON players.code = classes.code AND NOT is_dropped
+        GROUP BY classes.code ORDER BY classes.rowid"""
+    rows = database.execute(query)
+    return [Census(code, is_open, int(playing), int(done)) for code, is_open, playing, done in rows]
 
 
-def set_revealed(secret: str, is_revealed: bool) -> None:
-    _as_teacher(secret, "UPDATE classes SET is_revealed = ? WHERE code = ?", is_revealed)
+def _make_room_for_a_class(database: sqlite3.Connection, held: list[Census]) -> None:
+    """Only a class with no game can expire: the oldest, and first those that nobody is in."""
+    idle = sorted((each for each in held if not each.done), key=lambda each: each.playing > 0)
+    if len(held) - len(idle) >= MAX_CLASSES:
+        raise InputError(
+            f"This server holds the games of {MAX_CLASSES} classes, its limit. A teacher can "
+            "delete one of theirs, and the server's owner any, with: contextmem classes"
+        )
+    if len(idle) >= MAX_CLASSES:
+        database.execute("DELETE FROM classes WHERE code = ?", (idle[0].code,))
 
 
-def drop_player(secret: str, number: int) -> None:
-    """Their answers are erased, and their token is kept so that a retry cannot bring them back."""
-    change = "UPDATE players SET is_dropped = 1, answers = NULL WHERE number = ? AND code = ?"
-    _as_teacher(secret, change, number)
+def _standing(database: sqlite3.Connection, player: tuple[str, str]) -> tuple[Class, int | None]:
+    """The player's class, and their stored attempt. That is None if they have not joined."""
+    if not (found := _class(database, "code", player[0])):
+        raise InputError("This class has been deleted, so the server does not have this game.")
+    query = "SELECT attempt, is_dropped FROM players WHERE code = ? AND token_hash = ?"
+    attempt, is_dropped = database.execute(query, player).fetchone() or (None, False)
+    if is_dropped:
+        raise Dropped("Your teacher has taken you out of this class.")
+    return found, attempt
 
 
-def delete(secret: str) -> None:
-    _as_teacher(secret, "DELETE FROM classes WHERE code = ?")
+def _add_player(database: sqlite3.Connection, player: tuple[str, str]) -> None:
+    """In a full class they take the place of whoever has been playing the longest."""
+    code = player[0]
+    query = "SELECT number, attempt, is_dropped FROM players WHERE code = ? ORDER BY number"
+    everyone = database.execute(query, (code,)).fetchall()
+    attempts = {number: attempt for number, attempt, is_dropped in everyone if not is_dropped}
+    if len(attempts) >= MAX_PLAYERS:
+        if not (unfinished := [number for number, attempt in attempts.items() if not attempt]):
+            raise InputError(f"This class is full, at {MAX_PLAYERS} games.")
+        database.execute("DELETE FROM players WHERE code = ? AND number = ?", (code, unfinished[0]))
+    database.execute(
+        "INSERT INTO players (code, token_hash, number) VALUES (?, ?, ?)",
+        (*player, everyone[-1][0] + 1 if everyone else 1),
+    )
 
 
-def _as_teacher(secret: str, statement: str, *values: int) -> None:
-    with _database(writing=True) as database:
-        if found := _class(database, "secret_hash", _hash(secret)):
-            database.execute(statement, (*values, found.code))
-            _touch(database, found.code)
+def _leave(player: tuple[str, str]) -> None:
+    """A delivered game stays."""
+    unfinished = "DELETE FROM players WHERE token_hash = ? AND NOT (attempt OR is_dropped)"
+    _change(player[0], f"{unfinished} AND code = ?", player[1])
 
 
 def _checked_game(found: Class, message: dict[str, Any]) -> tuple[int, str]:
-    steps = json.loads(found.steps)
+    steps = steps_of(found)
     if message.get("steps") != steps:
         raise InputError("This game's moles are not the ones that the class was dealt.")
     attempt = checks.whole("attempt", message.get("attempt"), 1, 10**6)
@@ -191,32 +239,3 @@ def _touch(database: sqlite3.Connection, code: str) -> None:
 
 def _hash(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
-
-
-@contextmanager
-def _database(writing: bool = False) -> Iterator[sqlite3.Connection]:
-    """One transaction, which is on the disk by the time that this returns."""
-    path = database_path()
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(0o600)
-        with closing(sqlite3.connect(path, timeout=10, isolation_level=None)) as database:
-            for pragma in ("foreign_keys = ON", "secure_delete = ON", "synchronous = EXTRA"):
-                database.execute(f"PRAGMA {pragma}")
-            is_new = _version(database) == 0
-            with _writers if writing or is_new else nullcontext(), database:
-                database.execute("BEGIN IMMEDIATE" if writing or is_new else "BEGIN")
-                if _version(database) == 0:
-                    for statement in (*SCHEMA, f"PRAGMA user_version = {VERSION}"):
-                        database.execute(statement)
-                if _version(database) != VERSION:
-                    raise Unavailable(f"{path} is from a later version of contextmem.")
-                yield database
-    except (OSError, sqlite3.DatabaseError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise Unavailable(f"Classes cannot be kept in {path}: {cause}.") from error
-
-
-def _version(database: sqlite3.Connection) -> int:
-    return database.execute("PRAGMA user_version").fetchone()[0]

@@ -89,8 +89,6 @@ def played(name: str, steps: list[Step], answers: Any) -> Game:
     dots = checked_dots(columns(False, "x", "y"))
     blocks = pd.factorize(columns(False, "block")[:, 0])[0] + 1
     after, horizon = columns(True, "trial", "horizon").T.astype(np.int64, order="C")
-    if not (np.isin(after - 1, range(len(dots))).all() and (np.diff(after) >= 0).all()):
-        raise InputError("the game's predictions do not follow its dots")
     predictions = Predictions(after, horizon, columns(True, "x_resp", "y_resp"))
     recalled = columns(False, "x_resp", "y_resp")
     return Game(Subject(name, dots, recalled, blocks, np.arange(len(dots)) + 1, predictions), rows)

@@ -6,10 +6,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from contextmem.core import checks
 from contextmem.core.arrays import Floats, Ints
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
+from contextmem.spatial.model.run import checked_dots
 from contextmem.tables.batches import fingerprint_of
+from contextmem.tables.limits import MAX_TRIALS
 
 # The label lives in the name, so that it survives being saved and loaded again.
 SIMULATED_PREFIX = "simulated"
@@ -40,6 +43,23 @@ class Subject:
     title: str = ""  # A demonstration's, which the screen shows in place of its name.
     group: str = ""  # The app's group that it was added to, if any.
 
+    def __post_init__(self) -> None:
+        """Compiled code trusts these shapes and numbers, and would crash on others."""
+        studied = checks.shaped("studied", self.studied, (None, 2))
+        count = len(studied)
+        recalled = checks.shaped("recalled", self.recalled, (count, 2), gaps=True)
+        recalled[np.isnan(recalled).any(axis=1)] = np.nan  # Half a response is none.
+        checked = {
+            "name": checks.text("name", self.name),
+            "studied": studied,
+            "recalled": recalled,
+            "blocks": checks.wholes("blocks", self.blocks, count, 0, MAX_TRIALS),
+            "trials": checks.wholes("trials", self.trials, count, -(2**62), 2**62),
+            "predictions": _checked_predictions(self.predictions, count),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+
     @property
     def fingerprint(self) -> bytes:
         # Different people may be shown the same dots, so with no responses the name counts too.
@@ -52,11 +72,7 @@ class Subject:
 
     @property
     def label(self) -> str:
-        if self.title:
-            return f"{self.title} (simulated)"
-        if self.origin == "simulated" and not self.name.startswith(SIMULATED_PREFIX):
-            return f"{self.name} (simulated)"
-        return f"Subject {self.name}" if self.name.isdecimal() else self.name
+        return label_of(self.title or self.name, bool(self.title) or self.origin == "simulated")
 
     @property
     def missing(self) -> list[str]:
@@ -71,6 +87,23 @@ class Subject:
     def __repr__(self) -> str:
         predictions = f"{len(self.predictions.after)} predictions"
         return f"Subject({self.name!r}, {len(self.studied)} trials, {predictions}, {self.origin})"
+
+
+def _checked_predictions(given: Predictions, n_trials: int) -> Predictions:
+    """In the order in which they were made."""
+    if not isinstance(given, tuple | list) or len(given) != 3:
+        raise InputError("predictions must hold after, horizon and position")
+    position = checks.shaped("predictions.position", given[2], (None, 2))
+    after = checks.wholes("predictions.after", given[0], len(position), 1, n_trials)
+    horizon = checks.wholes("predictions.horizon", given[1], len(position), 1, 2**62)
+    order = np.argsort(after, kind="stable")
+    return Predictions(after[order], horizon[order], position[order])
+
+
+def label_of(name: str, is_simulated: bool) -> str:
+    if is_simulated and not name.startswith(SIMULATED_PREFIX):
+        return f"{name} (simulated)"
+    return f"Subject {name}" if name.isdecimal() else name
 
 
 def dots_only(name: str, studied: Floats) -> Subject:
@@ -135,6 +168,8 @@ def by_name(subjects: Mapping[str, Subject] | Iterable[Subject] | Subject) -> di
             raise InputError("subjects must have different names")
     if not named or not all(isinstance(subject, Subject) for subject in named.values()):
         raise InputError("subjects must be one or more Subjects, as contextmem.load returns")
+    for subject in named.values():
+        checked_dots(subject.studied)
     return named
 
 

@@ -1,4 +1,4 @@
-"""Where a student's browser sends its game. It needs no session, and tells nothing."""
+"""Where a student's browser sends its game. It needs no session, and tells nothing of others."""
 
 import json
 
@@ -7,8 +7,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
 
 from contextmem.core.errors import InputError
+from contextmem.spatial.data.class_database import Unavailable
+from contextmem.ui.addresses import is_from_this_app
 from contextmem.ui.libraries import import_the_libraries
-from contextmem.ui.live import is_from_this_app
 
 MAX_BYTES = 64 * 2**10
 
@@ -35,9 +36,9 @@ def _receive(code: str, body: bytes) -> JSONResponse:
     except (ValueError, RecursionError):
         return JSONResponse({"refused": "A message must be JSON."}, 400)
     try:
-        classes.receive(code, message)
-    except classes.Unavailable:
+        return JSONResponse({"stored": classes.receive(code, message)})
+    except Unavailable:
         return JSONResponse({}, 503)
     except InputError as error:
-        return JSONResponse({"refused": str(error)}, 400)
-    return JSONResponse({})
+        is_dropped = isinstance(error, classes.Dropped)
+        return JSONResponse({"refused": str(error), "isDropped": is_dropped}, 400)

@@ -84,7 +84,7 @@ def show_pair(top_row: DeltaGenerator) -> None:
             a = subjects.choose_subject(demonstrations=True)
             DOTS.show()
         with tab_b:
-            b = subjects.offered(demonstrations=True).get(_subject_b().show(), a)
+            b = subjects.subject_called(other) if (other := _subject_b().show()) else a
             DOTS_B.show()
     show = player.play("pair", DOTS.side(a), DOTS_B.side(b))
     with controls_area():

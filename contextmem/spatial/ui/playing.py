@@ -2,14 +2,14 @@
 
 import json
 import secrets
+from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
 from contextmem.spatial.analysis.class_results import entries, n_less_sticky
 from contextmem.spatial.data import classes, game
-from contextmem.spatial.data.classes import Class
+from contextmem.spatial.data.class_database import Unavailable
 from contextmem.spatial.figures.reveal import reveal
 from contextmem.spatial.ui.subjects import GAME_KEY
 from contextmem.tables.writing import as_csv
@@ -19,49 +19,63 @@ from contextmem.ui.charts import chart
 from contextmem.ui.components import mount_with_courier
 from contextmem.ui.computing import compute
 
+CLASS = "class"  # The link's key for the code of the class that is joined.
 PLACE_SECONDS = 4
+Plans = dict[str, list[game.Step]]
 
 
-def play(joined: Class | None) -> bool:
-    """Returns whether there is a finished game."""
+def play(code: str) -> str:
+    """Alone, if there is no `code`. Returns the state of the class."""
 
-    def deal_again(_message: object) -> None:
-        st.session_state["game_seed"] = secrets.randbits(32)
+    def hear(message: str) -> None:
+        if message == "left":
+            link.forget(CLASS)
+        else:
+            st.session_state["game_seed"] = secrets.randbits(32)
 
-    setup: dict[str, Any] = {"format": game.FORMAT, "board": game.BOARD}
-    if joined:
-        steps = json.loads(joined.steps)
-        setup |= {"code": joined.code, "closed": not joined.is_open, "plans": {"short": steps}}
-    else:
-        setup["plans"] = game.plans(st.session_state.setdefault("game_seed", secrets.randbits(32)))
-    saved = store().get(f"{GAME_KEY}-{joined.code}" if joined else GAME_KEY)
+    state, plans = _class_state(code) if code else ("alone", _own_plans())
+    setup = {"format": game.FORMAT, "board": game.BOARD, "state": state, "plans": plans}
+    if code:
+        setup["code"] = code
+    saved = store().get(f"{GAME_KEY}-{code}" if code else GAME_KEY)
     try:
         if saved:
             text = as_csv(game.saved_game(saved).table())
             setup["csv"] = {"id": json.loads(saved)["id"], "text": text}
-            if joined and classes.number_of(joined.code, _token_in(saved)) == 0:
-                setup["dropped"] = classes.DROPPED
     finally:  # A damaged game needs the buttons that erase it.
-        mount_with_courier("game/game.js", "game", setup, deal_again, ["game/game.css"])
-    if joined and (saved or not joined.is_open):
-        _watch(joined.code, saved and _token_in(saved), joined.is_open, "dropped" in setup)
+        mount_with_courier("game/game.js", "game", setup, hear, ["game/game.css"])
     if saved:
-        _show_reveal(saved, joined)
-    return bool(saved)
+        _show_reveal(saved, code)
+    if code and (saved or state != "open"):
+        _watch(code, state)
+    return state
 
 
-def _token_in(saved: str) -> str:
-    return str(json.loads(saved).get("player"))
+def classes_played() -> list[str]:
+    """The codes of the classes whose finished game is in this browser."""
+    return [key.removeprefix(f"{GAME_KEY}-") for key in store().items(f"{GAME_KEY}-")]
+
+
+def _own_plans() -> Plans:
+    return game.plans(st.session_state.setdefault("game_seed", secrets.randbits(32)))
+
+
+def _class_state(code: str) -> tuple[str, Plans]:
+    try:
+        if not (found := classes.with_code(code)):
+            return "gone", {}
+        return "open" if found.is_open else "closed", {"short": classes.steps_of(found)}
+    except Unavailable:
+        return "unavailable", {}
 
 
 @st.fragment(run_every=PLACE_SECONDS)
-def _watch(code: str, token: str | None, was_open: bool, was_dropped: bool) -> None:
-    is_open = getattr(classes.with_code(code), "is_open", None)
-    if is_open != was_open or (classes.number_of(code, token or "") == 0) != was_dropped:
+def _watch(code: str, state: str) -> None:
+    if _class_state(code)[0] != state:
         st.rerun()
 
 
-def _show_reveal(saved: str, joined: Class | None) -> None:
+def _show_reveal(saved: str, code: str) -> None:
     player = game.saved_game(saved).subject
     found = compute(partial(reveal, player), "Fitting you")
     st.header(f"Your stickiness ρ is {found.rho:.2f}", anchor=False)
@@ -69,8 +83,8 @@ def _show_reveal(saved: str, joined: Class | None) -> None:
         "The moles came from a few patches, and nothing told you when the patch changed. ρ is how "
         "strongly your predictions expected the next mole to stay. The brackets are a 95% interval."
     )
-    if joined:
-        _show_place(joined.code, _token_in(saved))
+    if code:
+        _show_place(code, str(json.loads(saved).get("player")))
     chart(found.figure, "your-game")
     verdict = {
         1: "Your recall leans toward the patches.",
@@ -88,6 +102,11 @@ def _show_reveal(saved: str, joined: Class | None) -> None:
 
 @st.fragment(run_every=PLACE_SECONDS)
 def _show_place(code: str, token: str) -> None:
+    with suppress(Unavailable):
+        _show_place_now(code, token)
+
+
+def _show_place_now(code: str, token: str) -> None:
     found = classes.with_code(code)
     if not found or not (number := classes.number_of(code, token)):
         return

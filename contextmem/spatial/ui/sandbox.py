@@ -13,6 +13,7 @@ from contextmem.spatial.analysis.lessons import STARTERS
 from contextmem.spatial.data.subject import dots_only
 from contextmem.spatial.ui import player
 from contextmem.spatial.ui.dot_controls import LEARN
+from contextmem.ui import link
 from contextmem.ui.browser_store import store
 from contextmem.ui.viewport import controls_area
 
@@ -31,7 +32,8 @@ def _drawings() -> list[Drawing]:
 
 
 def _keep(drawings: list[Drawing]) -> None:
-    store().change({KEPT: json.dumps(drawings[-MAX_DRAWINGS:] or [Drawing([])])})
+    text = json.dumps(drawings[-MAX_DRAWINGS:] or [Drawing([])])
+    link.or_notify(store().change, {KEPT: text})()
 
 
 def _start(dots: Floats) -> None:

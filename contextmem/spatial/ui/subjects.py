@@ -17,13 +17,13 @@ from contextmem.spatial.data.defaults import DATA_VARIABLE, named_layout
 from contextmem.spatial.data.demonstrations import demonstration_subjects
 from contextmem.spatial.data.game import saved_game
 from contextmem.spatial.data.loading import read_files
-from contextmem.spatial.data.subject import Subject, describe, what_is_missing
+from contextmem.spatial.data.subject import Subject, describe, label_of, what_is_missing
 from contextmem.tables.batches import numbered_name, oddities
 from contextmem.tables.files import files_at
 from contextmem.ui import link
 from contextmem.ui.browser_store import store, wait_until_open
 from contextmem.ui.controls import Choice
-from contextmem.ui.groups import Groups
+from contextmem.ui.groups import Groups, Saved
 from contextmem.ui.text import note, refuse
 
 GROUPS = Groups("dots", saving.as_data, saving.from_data)
@@ -62,9 +62,11 @@ def served() -> dict[str, Subject]:
 
 def key_of(subject: Subject) -> str:
     """What a link calls this subject."""
-    return (
-        f"{subject.group}/{subject.name}" if subject.group not in ("", OWN_GAME) else subject.name
-    )
+    return key_in(subject.group, subject.name)
+
+
+def key_in(group: str, name: str) -> str:
+    return f"{group}/{name}" if group not in ("", OWN_GAME) else name
 
 
 def _own_games() -> Iterator[Subject]:
@@ -74,25 +76,38 @@ def _own_games() -> Iterator[Subject]:
             yield replace(saved_game(item.text).subject, group=OWN_GAME)
 
 
-def offered(demonstrations: bool = False) -> dict[str, Subject]:
-    uploaded = [subject for group in GROUPS.all().values() for subject in group.values()]
-    own = {key_of(subject): subject for subject in [*_own_games(), *uploaded]}
-    return (demonstration_subjects() if demonstrations else {}) | served() | own
+def _offered(demonstrations: bool) -> dict[str, Subject | Saved]:
+    """Uploads are only listed: their data stays in the browser until they are chosen."""
+    own: list[Subject | Saved] = [*_own_games(), *GROUPS.everyone()]
+    by_key = {key_in(each.group, each.name): each for each in own}
+    return {**(demonstration_subjects() if demonstrations else {}), **served(), **by_key}
+
+
+def subject_called(key: str) -> Subject:
+    found = _offered(demonstrations=True)[key]
+    return (
+        GROUPS.members(found.group, found.name)[found.name] if isinstance(found, Saved) else found
+    )
 
 
 def subject_choice(demonstrations: bool = False, key: str = "subject") -> Choice:
-    subjects = offered(demonstrations)
+    subjects = _offered(demonstrations)
     if key not in link.settings() and st.query_params.get(key, "") not in ("", *subjects):
         wait_until_open()
     first = next(iter(served().values()))
     start = "4" if first.origin == "real" and "4" in subjects else first.name
-    labels = {name: " · ".join(filter(None, (s.label, s.group))) for name, s in subjects.items()}
+    labels = {name: _in_the_menu(subject) for name, subject in subjects.items()}
     gone = "that data is not in this browser. Add it on Data or Play"
     return Choice(key, "Subject", start, None, labels, unknown=gone)
 
 
+def _in_the_menu(who: Subject | Saved) -> str:
+    label = label_of(who.name, who.is_simulated) if isinstance(who, Saved) else who.label
+    return f"{label} · {who.group}" if who.group else label
+
+
 def choose_subject(demonstrations: bool = False) -> Subject:
-    return offered(demonstrations)[subject_choice(demonstrations).show()]
+    return subject_called(subject_choice(demonstrations).show())
 
 
 def select(subject: Subject) -> None:
@@ -102,8 +117,9 @@ def select(subject: Subject) -> None:
 def group_of(subject: Subject) -> list[Subject]:
     """Their group or, for the server's subjects, everyone of the same origin."""
     if subject.group or subject.title:
-        group = GROUPS.all().get(subject.group, {})
-        return list(group.values()) if group.get(subject.name) is subject else [subject]
+        saved = GROUPS.listed().get(subject.group, {}).get(subject.name)
+        is_upload = saved and saved.member is subject
+        return list(GROUPS.members(subject.group).values()) if is_upload else [subject]
     return [other for other in served().values() if other.origin == subject.origin]
 
 

@@ -1,78 +1,72 @@
-"""The teacher's view of a class. It goes on a projector, so the secret never shows.
-
-The secret stays in the teacher's browser, and the address holds only the class's public code.
-"""
+"""The teacher's view of a class. It goes on a projector, so the secret never shows."""
 
 from dataclasses import replace
 from functools import partial
 
-import pandas as pd
 import segno
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from contextmem.core.errors import InputError
+from contextmem.core.wording import some_of
 from contextmem.spatial.analysis.class_results import Entry, class_rho, entries
-from contextmem.spatial.data import classes
+from contextmem.spatial.data import class_games, classes
+from contextmem.spatial.data.class_database import Unavailable
 from contextmem.spatial.data.classes import Class, Player
 from contextmem.spatial.figures import class_plots
-from contextmem.spatial.ui import subjects
+from contextmem.spatial.ui import class_copies, teacher_keys
 from contextmem.spatial.ui.dot_controls import RHO
-from contextmem.tables.writing import as_csv
 from contextmem.ui import link
 from contextmem.ui.addresses import reachable_urls
-from contextmem.ui.browser_store import store, wait_until_open
 from contextmem.ui.charts import chart
 from contextmem.ui.computing import compute
 from contextmem.ui.controls import Choice
 from contextmem.ui.downloads import download
+from contextmem.ui.groups import erase
 from contextmem.ui.text import literal, note
 from contextmem.ui.viewport import controls_area
 
-TEACH = "teach"  # The link's key for the code of the class on screen.
-SECRET = "teacher"  # The private link's key.
-KEPT = "class-1/"  # In the browser's store, before a code.
 WATCH_SECONDS = 0.5
+UNREADABLE = -1  # In place of a class's revision.
 VIEWS = {"clouds": "Predictions", "players": "Stickiness", "recall": "Recall"}
 VIEW = Choice("results", "Results", "clouds", None, VIEWS)
 MATCH = replace(RHO, key="rho_class", default=0.5, mark=None)
 
 
-def start_a_class() -> None:
-    _keep(*classes.start())
-
-
-def take_private_link() -> None:
-    if secret := st.query_params.get(SECRET):
-        wait_until_open()  # By then the address is replaced, so that Back cannot return to it.
-        link.forget(SECRET)
-        if not (found := classes.taught_with(secret)):
-            raise InputError("This teacher's link belongs to no class here. It may be deleted.")
-        _keep(found.code, secret)
-
-
-def own_classes() -> list[str]:
-    return [key.removeprefix(KEPT) for key in store().items(KEPT)]
-
-
-def _keep(code: str, secret: str) -> None:
-    store().change({KEPT + code: secret})
-    link.settings()[TEACH] = code
-
-
 def teach(code: str) -> None:
-    leave = partial(link.settings().update, {TEACH: ""})
-    if not store().get(KEPT + code):
-        wait_until_open()
-    secret = store().get(KEPT + code) or ""
-    if not (found := classes.taught_with(secret)):
-        st.info(
-            "This browser does not hold that class's key, or the class is deleted. A teacher can "
-            "open their saved link; a student needs the code or the QR code."
-        )
-        st.button("Back to the game", on_click=leave)
-        return
+    """Only a browser that holds the class's secret gets past this."""
+    secret = teacher_keys.secret_of(code)
+    try:
+        found = classes.taught_with(secret)
+        if not found or found.code != code:
+            teacher_keys.leave(_why_not(code, secret))
+            st.rerun()
+        _show_class(found, secret)
+    except Unavailable as error:
+        st.warning(f"{error} This page keeps trying.")
+        st.button("Back to the game", on_click=teacher_keys.leave, key="back_for_now")
+        _watch(secret, UNREADABLE)
+
+
+def _why_not(code: str, secret: str) -> str:
+    if not classes.with_code(code):
+        return literal(f"There is no class {code}, so it may have been deleted. {_left_of(code)}")
+    lacks = "has an outdated copy of" if secret else "does not hold"
+    return (
+        f"This browser {lacks} that class's key. A teacher can open their saved link, or get a new "
+        f"one from the server's owner, who runs `contextmem classes link {code}`. A student can "
+        "type the code below."
+    )
+
+
+def _left_of(code: str) -> str:
+    groups = some_of(dict.fromkeys(saved.group for saved in class_copies.copies(code)))
+    return groups and f"This browser still has a copy of its games, in {groups} on the Data page."
+
+
+def _show_class(found: Class, secret: str) -> None:
+    code = found.code
     players = classes.players(code)
+    class_copies.erase_copies_of(code, classes.players(code, dropped=True))
     with controls_area():
         urls = reachable_urls(st.context.url or "", st.get_option("server.address"))
         url = urls[0] if urls else st.context.url or ""
@@ -80,7 +74,9 @@ def teach(code: str) -> None:
             about = "This computer has several addresses. If phones cannot connect, try another."
             url = st.selectbox("Address", urls, help=about)
     _watch(secret, found.revision)
-    if store().is_refusing:
+    if damage := class_games.damage(found, players):
+        st.warning(damage)
+    if not teacher_keys.is_stored(code):
         st.warning(
             "This browser is not storing the class's key, so a reload would lose the class. Save "
             "the teacher's link now, under Manage the class."
@@ -97,8 +93,8 @@ def teach(code: str) -> None:
     with controls_area():
         sliders = st.container()
         _manage(found, secret, url, players)
-        exports = st.container()
-        st.button("Back to the game", on_click=leave, type="tertiary")
+        _offer_exports(found, players)
+        st.button("Back to the game", on_click=teacher_keys.leave, type="tertiary")
     # Fitted even while they are hidden, so that the reveal is at once.
     everyone = compute(partial(entries, found.steps, players), "Fitting the players", cheap=True)
     if found.is_revealed:
@@ -106,19 +102,20 @@ def teach(code: str) -> None:
             _show_results(found, players, everyone, sliders)
             if found.is_open:
                 note(f"Latecomers can still join at {url}?class={code}")
-    if everyone:
-        with exports:
-            _offer_exports(code, everyone)
 
 
 @st.fragment(run_every=WATCH_SECONDS)
 def _watch(secret: str, revision: int) -> None:
-    if getattr(classes.taught_with(secret), "revision", None) != revision:
+    try:
+        latest = getattr(classes.taught_with(secret), "revision", None)
+    except Unavailable:
+        latest = UNREADABLE
+    if latest != revision:
         st.rerun()
 
 
 def _tally(found: Class, players: list[Player]) -> str:
-    done = sum(bool(each.answers) for each in players)
+    done = sum(each.answers is not None for each in players)
     return f"{len(players) - done} playing · {done} done" + " · closed" * (not found.is_open)
 
 
@@ -136,34 +133,49 @@ def _invite(found: Class, url: str, players: list[Player]) -> None:
 
 
 def _manage(found: Class, secret: str, url: str, players: list[Player]) -> None:
+    code = found.code
     st.button(
         "Hide the results" if found.is_revealed else "Reveal the results",
         type="secondary" if found.is_revealed else "primary",
-        on_click=classes.set_revealed,
-        args=(secret, not found.is_revealed),
+        on_click=link.or_notify(classes.set_revealed, code, not found.is_revealed),
     )
     with st.expander("Manage the class"):
-        st.caption("This browser remembers the class. The private link opens it in any other.")
-        download("Teacher's link", f"class-{found.code}-private.txt", f"{url}?{SECRET}={secret}\n")
+        st.caption(
+            "This browser remembers the class, though Safari forgets after seven days without a "
+            "visit. Save the private link, which opens the class in any browser."
+        )
+        private = f"{url}?{teacher_keys.SECRET}={secret}\n"
+        download("Teacher's link", f"class-{code}-private.txt", private)
         st.button(
             "Close the class" if found.is_open else "Open it again",
-            on_click=classes.set_open,
-            args=(secret, not found.is_open),
+            on_click=link.or_notify(classes.set_open, code, not found.is_open),
             help="A closed class takes no more players or games.",
         )
         names = {n: f"Player {n}{'' if answers else ', playing'}" for n, answers in players}
         number = st.selectbox("Drop a player", names, None, names.__getitem__, key="dropped")
         if number:
-            drop = partial(classes.drop_player, secret, number)
-            st.button(f"Erase Player {number}'s game", on_click=drop, key=f"drop_{number}")
-        if st.checkbox("Delete the class…", key=f"deleting_{found.code}"):
-            st.button("Erase it, and every game", on_click=_delete, args=(found.code, secret))
+            drop = link.or_notify(classes.drop_player, code, number)
+            about = "Any copy in this browser's groups goes too."
+            st.button(f"Erase Player {number}'s game", f"drop_{number}", about, drop)
+        if st.checkbox("Delete the class…", key=f"deleting_{code}"):
+            _offer_deleting(code)
 
 
-def _delete(code: str, secret: str) -> None:
-    classes.delete(secret)
-    store().change({KEPT + code: None})
-    link.settings()[TEACH] = ""
+def _offer_deleting(code: str) -> None:
+    copies = class_copies.copies(code)
+    groups = some_of(dict.fromkeys(saved.group for saved in copies))
+    too = f"copies_too_{code}"
+    if copies:
+        st.checkbox(literal(f"Also erase their copies in the group {groups}"), True, too)
+
+    def delete() -> None:
+        classes.delete(code)
+        teacher_keys.forget(code)
+        if st.session_state.get(too):
+            erase(saved.key for saved in copies)
+        teacher_keys.leave(literal(f"Class {code} is deleted. {_left_of(code)}"))
+
+    st.button("Erase it, and every game", on_click=link.or_notify(delete))
 
 
 def _show_results(
@@ -192,17 +204,12 @@ def _show_results(
         )
 
 
-def _offer_exports(code: str, everyone: list[Entry]) -> None:
-    group = f"Class {code}"
-
-    def make_group() -> None:
-        members = {each.game.subject.name: each.game.subject for each in everyone}
-        subjects.GROUPS.save(group, members, only=True)
-        link.leave_for("questions", subject=f"{group}/{next(iter(members))}")
-
-    st.button("Analyse as a group", on_click=make_group, help=literal(f"Saves {group} on Data."))
-    download(
-        "Every game (CSV)",
-        f"class-{code}.csv",
-        lambda: as_csv(pd.concat([each.game.table() for each in everyone])),
-    )
+def _offer_exports(found: Class, players: list[Player]) -> None:
+    if games := class_games.games(found, players):
+        st.button(
+            "Analyse as a group",
+            on_click=link.or_notify(class_copies.analyse, found.code, games),
+            help=f"Copies the games to the group {class_copies.group_for(found.code)}, on Data.",
+        )
+        make = partial(class_games.games_as_csv, games)
+        download("Every game (CSV)", f"class-{found.code}.csv", make)

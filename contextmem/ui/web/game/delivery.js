@@ -1,57 +1,92 @@
-import { isFinished, load, save, savedGames } from "./saved.js";
+import {
+  departures,
+  forgetDeparture,
+  isFinished,
+  keyFor,
+  load,
+  save,
+  savedGames,
+} from "./saved.js";
 
 const RETRY_MS = 1500;
-const REFUSED_MS = 4000;
+const ASKING_MS = 4000; // How often a game on screen asks whether it is still in its class.
 const PATIENCE_MS = 10_000;
+const REFUSALS = [400, 403, 413];
 
-const busy = new Set();
-const joined = new Set();
+const loops = new Map();
 /** Fires "change" when a class has taken or refused a game. */
 export const deliveries = new EventTarget();
 
-/** Tell each class of its game: that it has begun, or what its answers were. Repeats are harmless. */
+/** Tell each class of its game: that it has begun, its answers, or that its player has left. */
 export function deliverAll() {
-  for (const [key, game] of savedGames()) if (game.code) deliver(key);
+  const codes = [...savedGames().map(([, game]) => game), ...departures()].map(({ code }) => code);
+  for (const code of codes) if (code && !loops.has(code)) keepInTouch(code);
 }
 
-async function deliver(key) {
-  if (busy.has(key)) return;
-  busy.add(key);
-  for (let game = load(key); hasNews(game); game = load(key)) {
-    const reply = await post(game);
-    if (reply && !reply.refused && !isFinished(game)) joined.add(game.id);
-    const delivery = reply && (reply.refused ?? (isFinished(game) ? "delivered" : undefined));
-    const latest = load(key);
-    if (reply && latest?.id === game.id && latest.delivery !== delivery) {
-      save(key, { ...latest, delivery });
-      deliveries.dispatchEvent(new Event("change"));
-    }
-    if (reply && !reply.refused) continue;
-    // A refusal may pass, as when a class is opened again, but is not worth pursuing for ever.
-    if (reply && !document.querySelector(`.cm-game[data-key="${key}"]`)) break;
-    const wait = (reply ? REFUSED_MS : RETRY_MS) * (0.5 + Math.random());
-    await new Promise((done) => setTimeout(done, wait));
+export function deliverNow(code) {
+  if (loops.has(code)) loops.get(code).wake();
+  else keepInTouch(code);
+}
+
+/** One message at a time for each class, so that a departure cannot overtake its join. */
+async function keepInTouch(code) {
+  const loop = {};
+  loops.set(code, loop);
+  for (;;) {
+    let isWoken = false;
+    const woken = new Promise((resolve) => {
+      loop.wake = () => {
+        isWoken = true;
+        resolve();
+      };
+    });
+    const wait = await exchange(code);
+    if (!wait && !isWoken) break;
+    const due = new Promise((done) => setTimeout(done, wait * (0.5 + Math.random())));
+    await Promise.race([woken, due]);
   }
-  busy.delete(key);
+  loops.delete(code);
 }
 
-function hasNews(game) {
-  if (!game) return false;
-  return isFinished(game) ? game.delivery !== "delivered" : !joined.has(game.id);
+/** Returns how long to wait before the next exchange, or 0 if none is needed. */
+async function exchange(code) {
+  for (const departure of departures().filter((each) => each.code === code)) {
+    if (!(await post(code, { player: departure.player, leaving: true }))) return RETRY_MS;
+    forgetDeparture(departure);
+  }
+  const key = keyFor(code);
+  const game = load(key);
+  if (!game || game.isDropped) return 0;
+  const { player, attempt, steps, answers } = game;
+  const isOwed = isFinished(game) && game.delivery !== "delivered";
+  const isOnScreen = Boolean(document.querySelector(`.cm-game[data-key="${key}"]`));
+  if (!isOwed && !isOnScreen) return 0;
+
+  const reply = await post(code, { player, ...(isOwed && { attempt, steps, answers }) });
+  if (!reply) return RETRY_MS;
+  const delivery = reply.refused ?? (reply.stored >= attempt ? "delivered" : undefined);
+  const latest = load(key);
+  if (latest?.id === game.id && (latest.delivery !== delivery || reply.isDropped)) {
+    save(key, { ...latest, delivery, isDropped: reply.isDropped });
+    deliveries.dispatchEvent(new Event("change"));
+  }
+  // A refusal may pass, as when a class is opened again, but is not worth pursuing for ever.
+  return isOnScreen || !delivery ? ASKING_MS : 0;
 }
 
-/** The class's answer, or null if it could not be had. */
-async function post(game) {
-  const { code, player, attempt, steps, answers } = game;
+/** The class's own receipt or refusal. Anything else, such as a gateway's reply, is null. */
+async function post(code, message) {
   try {
     const response = await fetch(new URL(`classes/${code}`, location.href), {
       method: "POST",
       headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ player, ...(isFinished(game) && { attempt, steps, answers }) }),
+      body: JSON.stringify(message),
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
-    return response.status < 500 ? await response.json() : null;
-  } catch {
-    return null;
-  }
+    const { stored, refused, isDropped } = await response.json();
+    if (response.ok && Number.isInteger(stored)) return { stored };
+    if (REFUSALS.includes(response.status) && typeof refused === "string")
+      return { refused, isDropped };
+  } catch {}
+  return null;
 }

@@ -1,8 +1,8 @@
 import { Courier } from "../courier.js";
 import { element, saveFile } from "../dom.js";
 import { isConnected, ST_CLOSE_DIALOG } from "../streamlit.js";
-import { deliverAll, deliveries } from "./delivery.js";
-import { isFinished, isSaving, keyFor, load, save, saves } from "./saved.js";
+import { deliverAll, deliveries, deliverNow } from "./delivery.js";
+import { isFinished, isSaved, keyFor, load, noteDeparture, save, saves } from "./saved.js";
 import { Trials } from "./trials.js";
 
 const RULES = [
@@ -16,6 +16,14 @@ const IN_CLASS =
   "When you finish, your clicks and checkerboard answers go to your teacher, under a number and " +
   "no name. They are kept on this server until the teacher deletes the class.";
 
+const NOT_SAVED = "This browser is not saving the game: do not reload.";
+// What a newcomer is told, for each state of a class that they cannot join.
+const SHUT = {
+  closed: () => ["This class is closed", ["Ask your teacher to open it again."]],
+  gone: (code) => [`There is no class with the code ${code}`, ["Check it, and type it again."]],
+  unavailable: () => ["The server cannot read its classes just now", ["This page keeps trying."]],
+};
+
 const randomHex = (bytes) =>
   [...crypto.getRandomValues(new Uint8Array(bytes))]
     .map((byte) => byte.toString(16).padStart(2, "0"))
@@ -24,6 +32,7 @@ const randomHex = (bytes) =>
 /** The game around the trials. The saved game is the only copy, so tabs cannot undo each other. */
 class Game {
   root = element("div", { class: "cm-game" });
+  status = element("span", { role: "status" });
   round = 0; // Counts screens, so that a trial that was overtaken stops.
 
   constructor(setup, courier) {
@@ -34,7 +43,10 @@ class Game {
       "elsewhere",
       () => this.progress !== progressOf(this.record) && refresh(),
     );
-    deliveries.addEventListener("change", () => !this.isPlaying && refresh());
+    deliveries.addEventListener("change", () => {
+      if (this.isPlaying && !this.record?.isDropped) this.showStatus();
+      else refresh();
+    });
     this.showMenu();
   }
 
@@ -43,30 +55,41 @@ class Game {
   }
 
   keep(record) {
+    const { code } = this.setup;
+    if (code && !record && this.record) noteDeparture(this.record);
     save(this.key, record);
     this.progress = progressOf(record);
-    if (!record?.answers.length || isFinished(record)) deliverAll();
+    if (code && (!record?.answers.length || isFinished(record))) deliverNow(code);
   }
 
-  start(length, player = randomHex(16)) {
-    const { format, plans, code } = this.setup;
+  start(steps, player = randomHex(16)) {
+    const { format, code } = this.setup;
     const attempt = (this.record?.attempt ?? 0) + 1;
     const inClass = code && { code, player, attempt };
-    this.keep({ format, id: randomHex(3), steps: plans[length], answers: [], ...inClass });
+    this.keep({ format, id: randomHex(3), steps, answers: [], ...inClass });
     if (!code) this.courier.send("dealt"); // The next game gets new moles.
     this.play();
   }
 
   discard(question) {
-    if (!confirm(question)) return;
+    if (question && !confirm(question)) return false;
     this.keep(null);
     this.showMenu();
+    return true;
+  }
+
+  /** A finished game stays in the browser. */
+  leave() {
+    const { record } = this;
+    const question = !record?.isDropped && "Leave the class, and throw this game away?";
+    if (!record || isFinished(record) || this.discard(question)) this.courier.send("left");
   }
 
   async play() {
     const round = ++this.round;
     const trials = new Trials(this.setup.board);
-    const status = element("div", { class: "cm-status" });
+    const footer = element("div", { class: "cm-status" }, this.status);
+    if (this.setup.code) footer.append(button("Leave the class", () => this.leave()));
     this.isPlaying = true;
     for (let record = this.record; record && !isFinished(record); record = this.record) {
       const { steps, answers } = record;
@@ -74,21 +97,23 @@ class Game {
       if (!step.practice && steps[answers.length - 1]?.practice)
         await this.pause("That was the practice.", "Start the real game");
       if (!trials.garden.isConnected)
-        this.root.replaceChildren(trials.prompt, trials.garden, trials.choices, status);
-      const count = step.practice ? "Practice" : `Mole ${step.trial} of ${steps.at(-1).trial}`;
-      status.textContent = [
-        count,
-        record.delivery,
-        !isSaving() && "This browser is not saving the game: do not reload.",
-      ]
-        .filter(Boolean)
-        .join(" · ");
+        this.root.replaceChildren(trials.prompt, trials.garden, trials.choices, footer);
+      this.showStatus();
       const answer = await trials.run(step);
       if (!this.root.isConnected || round !== this.round) return;
       if (progressOf(this.record) !== progressOf(record)) break;
       this.keep({ ...this.record, answers: [...answers, answer] });
     }
     this.showMenu();
+  }
+
+  showStatus() {
+    const { steps, answers, delivery } = this.record ?? {};
+    const step = steps?.[answers.length];
+    if (!step) return;
+    const count = step.practice ? "Practice" : `Mole ${step.trial} of ${steps.at(-1).trial}`;
+    const parts = [count, delivery, !isSaved(this.key) && NOT_SAVED];
+    this.status.textContent = parts.filter(Boolean).join(" · ");
   }
 
   pause(words, label) {
@@ -99,80 +124,91 @@ class Game {
     const { record } = this;
     Object.assign(this, { isPlaying: false, round: this.round + 1, progress: progressOf(record) });
     if (isFinished(record)) this.showFinished(record);
+    else if (record?.isDropped) this.showDropped(record);
     else if (record) this.showSaved(record);
-    else if (this.setup.closed) this.screen("This class is closed", ["Ask your teacher."]);
+    else if (this.setup.state in SHUT) this.showShut();
     else this.showRules();
+  }
+
+  showShut() {
+    const { state, code } = this.setup;
+    this.screen(...SHUT[state](code), ["Play alone", () => this.leave()]);
+  }
+
+  showDropped({ delivery }) {
+    const actions = [
+      ["Play alone", () => this.leave()],
+      ["Next player", () => this.discard()],
+    ];
+    this.screen(delivery, ["This game will not be sent."], ...actions);
   }
 
   showRules() {
     const { code } = this.setup;
-    const lengths = code
-      ? [["Join and play · 3 minutes", "short"]]
+    const start = (length) => () => this.start(this.setup.plans[length]);
+    const actions = code
+      ? [
+          ["Join and play · 3 minutes", start("short")],
+          ["Play alone", () => this.leave()],
+        ]
       : [
-          ["Short game · 3 minutes", "short"],
-          ["Full experiment · 200 moles", "full"],
+          ["Short game · 3 minutes", start("short")],
+          ["Full experiment · 200 moles", start("full")],
         ];
-    const starts = lengths.map(([label, length]) => [label, () => this.start(length)]);
-    this.screen("Catch the mole", RULES, ...starts);
+    this.screen("Catch the mole", RULES, ...actions);
     const notice = element("p", { class: "cm-status cm-notice" }, code ? IN_CLASS : ALONE);
     this.root.lastChild.before(notice);
   }
 
-  showSaved(record) {
-    const { trial, practice } = record.steps[record.answers.length];
+  showSaved({ code, player, steps, answers, delivery }) {
+    const { trial, practice } = steps[answers.length];
     const progress = practice
       ? "You are in the practice."
-      : `You are at mole ${trial} of ${record.steps.at(-1).trial}.`;
-    const restart = record.code
-      ? () => confirm("Start from the first mole?") && this.start("short", record.player)
-      : () => this.discard("Throw this game away?");
+      : `You are at mole ${trial} of ${steps.at(-1).trial}.`;
+    const discard = () => this.discard("Throw this game away?");
+    const restart = () => confirm("Start from the first mole?") && this.start(steps, player);
     const actions = [
       ["Continue", () => this.play()],
-      ["Start over", restart],
+      ["Start over", code ? restart : discard],
     ];
-    if (record.code) actions.push(["Next player", () => this.discard("Throw this game away?")]);
-    this.screen("Your game is saved", [progress], ...actions);
+    if (code) actions.push(["Next player", discard], ["Leave the class", () => this.leave()]);
+    const title = isSaved(this.key) ? "Your game is saved" : NOT_SAVED;
+    this.screen(title, [`${progress} ${delivery ?? ""}`], ...actions);
   }
 
-  showFinished({ code, player, delivery, id }) {
-    const unsent = code && delivery !== "delivered" ? " It has not reached your teacher." : "";
+  showFinished({ code, player, steps, delivery, id }) {
+    const isDelivered = delivery === "delivered";
+    const unsent = code && !isDelivered ? " Your teacher does not have it." : "";
     const erase = () =>
       this.discard(`Erase this game from this browser?${unsent} Download it first to keep it.`);
     const replay = () =>
       confirm("Play again? Your new game will replace this one in the class.") &&
-      this.start("short", player);
+      this.start(steps, player);
     this.download = button("Your trials (CSV)", () =>
       saveFile(new Blob([this.setup.csv.text], { type: "text/csv" }), `player-${id}.csv`),
     );
+    const actions = [this.download];
     // Until it is delivered, this is the only copy.
-    const canReplay = delivery === "delivered" && !this.setup.closed && !this.setup.dropped;
+    if (isDelivered && this.setup.state === "open") actions.push(button("Play again", replay));
+    const erasing = this.setup.state === "gone" ? "Erase this game" : "Next player";
+    actions.push(button(code ? erasing : "Play again", erase));
+    if (code) actions.push(button("Leave the class", () => this.leave()));
     const news = { undefined: "Sending your game…", delivered: "✓ Your teacher has your game." };
-    this.root.replaceChildren(
-      element(
-        "div",
-        { class: "cm-done" },
-        element("h2", {}, "The reveal"),
-        this.download,
-        ...(canReplay ? [button("Play again", replay)] : []),
-        button(code ? "Next player" : "Play again", erase),
-        code
-          ? element(
-              "p",
-              { class: "cm-status", role: "status" },
-              this.setup.dropped ?? news[delivery] ?? delivery,
-            )
-          : "",
-      ),
-    );
+    const status = [code && (news[delivery] ?? delivery), !isSaved(this.key) && NOT_SAVED]
+      .filter(Boolean)
+      .map((line) => element("p", { class: "cm-status", role: "status" }, line));
+    const title = element("h2", {}, "The reveal");
+    this.root.replaceChildren(element("div", { class: "cm-done" }, title, ...actions, ...status));
     this.download.title = "This is ready once the server has seen the game.";
     this.update(this.setup);
   }
 
   /** The file is held here, so that it can be saved whatever becomes of the server. */
   update(setup) {
-    const hasChanged = ["closed", "dropped"].some((name) => this.setup[name] !== setup[name]);
+    const hasChanged = this.setup.state !== setup.state;
     this.setup = { ...setup, csv: setup.csv ?? this.setup.csv };
     if (this.download) this.download.disabled = this.setup.csv?.id !== this.record?.id;
+    if (hasChanged && this.record) deliverNow(setup.code);
     if (hasChanged && !this.isPlaying) this.showMenu();
   }
 

@@ -1,9 +1,15 @@
 // A game is saved as JSON: { format, id, steps, answers }. A class's game has its code after this
-// key, and also holds `code`, the `player` token, an `attempt` number and how `delivery` ended.
+// key, and also holds `code`, the `player` token, an `attempt` number, how `delivery` ended, and
+// whether the player `isDropped`.
 const KEY = "contextmem-game";
+// Before CODE/PLAYER, for someone who has left a class that has yet to hear of it.
+const LEFT = "contextmem-left-1/";
 
 const unsaved = new Map(); // For a browser that will not store.
-/** Fires "finished" when a game is finished or erased, and "elsewhere" when another tab saves. */
+/**
+ * Fires "finished" when a game is finished or erased, "elsewhere" when another tab saves, and
+ * "failed" when the browser begins to refuse.
+ */
 export const saves = new EventTarget();
 addEventListener("storage", () => {
   for (const type of ["elsewhere", "finished"]) saves.dispatchEvent(new Event(type));
@@ -12,7 +18,7 @@ addEventListener("storage", () => {
 export const keyFor = (code) => (code ? `${KEY}-${code}` : KEY);
 export const isGameKey = (key) => key.startsWith(KEY);
 export const isFinished = (game) => Boolean(game) && game.answers.length >= game.steps.length;
-export const isSaving = () => !unsaved.size;
+export const isSaved = (key) => !unsaved.has(key);
 
 export function load(key) {
   try {
@@ -25,22 +31,13 @@ export function load(key) {
 
 /** A game of null erases it. */
 export function save(key, game) {
-  try {
-    if (game) localStorage.setItem(key, JSON.stringify(game));
-    else localStorage.removeItem(key);
-    unsaved.delete(key);
-  } catch {
-    unsaved.set(key, JSON.stringify(game));
-  }
+  write(key, game && JSON.stringify(game));
   if (!game?.answers.length || isFinished(game)) saves.dispatchEvent(new Event("finished"));
 }
 
 export function savedGames() {
-  const keys = new Set(unsaved.keys());
-  try {
-    for (const key of Object.keys(localStorage).filter(isGameKey)) keys.add(key);
-  } catch {}
-  return [...keys].map((key) => [key, load(key)]).filter(([, game]) => game);
+  const games = keysAfter(KEY).map((key) => [key, load(key)]);
+  return games.filter(([, game]) => game);
 }
 
 /** As items of shell/store.js, which is how Python comes to know them. */
@@ -48,4 +45,32 @@ export function finishedGames() {
   return savedGames()
     .filter(([, game]) => isFinished(game))
     .map(([key, game]) => [key, { revision: String(game.id), text: JSON.stringify(game) }]);
+}
+
+export const noteDeparture = ({ code, player }) => write(`${LEFT}${code}/${player}`, "left");
+export const forgetDeparture = ({ code, player }) => write(`${LEFT}${code}/${player}`, null);
+
+export function departures() {
+  const parts = keysAfter(LEFT).map((key) => key.split("/"));
+  return parts.map(([, code, player]) => ({ code, player }));
+}
+
+function write(key, text) {
+  try {
+    if (text) localStorage.setItem(key, text);
+    else localStorage.removeItem(key);
+    unsaved.delete(key);
+  } catch (error) {
+    if (!unsaved.size)
+      saves.dispatchEvent(new CustomEvent("failed", { detail: `Saving a game: ${error}` }));
+    unsaved.set(key, text);
+  }
+}
+
+function keysAfter(prefix) {
+  const keys = new Set(unsaved.keys());
+  try {
+    for (const key of Object.keys(localStorage)) keys.add(key);
+  } catch {}
+  return [...keys].filter((key) => key.startsWith(prefix) && unsaved.get(key) !== null);
 }

@@ -1,26 +1,36 @@
 import { Courier } from "../courier.js";
 import { finishedGames, isGameKey, saves } from "../game/saved.js";
+import * as database from "./database.js";
 
-// Version 1: one object store, from a key to { revision, text }. ui/browser_store.py reads the text.
-const DATABASE = ["contextmem", 1];
-const ITEMS = "items";
+const DAMAGED = { revision: "damaged", text: "" };
+const WORTH_KEEPING = /^(dots|reaches|class-1)\//;
 
-const done = (request, event = "onsuccess") =>
-  new Promise((resolve, reject) => {
-    request[event] = () => resolve(request.result);
-    request.onerror = request.onabort = () => reject(request.error);
-  });
+const whole = ({ revision, text }) => ({ revision, text, size: text.length, isWhole: true });
 
-/** Keeps the visitor's data in their own browser, and Python's copy of it up to date. */
+/** A person's JSON without the lists in its `data`, which are nearly all of it. Others stay whole. */
+function outline(item) {
+  const { text } = item;
+  const data = text.indexOf(',"data":{');
+  if (data < 0) return whole(item);
+  const ends = text.slice(0, text.indexOf("[", data) + 1) + text.slice(text.lastIndexOf("]"));
+  return { ...whole(item), text: ends, isWhole: false };
+}
+
+/** Keeps the visitor's data in their own browser. ui/browser_store.py is the other end. */
 class Store {
-  applied = new Set();
+  outlines = new Map();
+  written = new Set(); // Revisions.
+  failures = [];
   working = Promise.resolve();
-  otherTabs = new BroadcastChannel(DATABASE[0]);
 
   constructor(node) {
     this.courier = new Courier(node);
-    this.otherTabs.onmessage = () => this.syncSoon();
+    database.watch((keys) => this.syncSoon(keys));
     saves.addEventListener("finished", () => this.syncSoon());
+    saves.addEventListener("failed", ({ detail }) => {
+      this.failures.push(detail);
+      this.syncSoon();
+    });
   }
 
   update(component) {
@@ -29,56 +39,92 @@ class Store {
     this.syncSoon();
   }
 
-  syncSoon() {
-    this.working = this.working.then(() => this.sync());
+  syncSoon(changedKeys = []) {
+    this.working = this.working.then(() => {
+      for (const key of changedKeys) this.outlines.delete(key);
+      return this.sync();
+    });
   }
 
   async sync() {
     if (this.courier.waiting) return; // Its receipt will bring another round.
     const { changes, known, isOpen } = this.data;
-    const message = { handled: changes.map((change) => change.revision), items: {}, gone: [] };
-    let stored = [];
-    try {
-      await this.apply(changes.filter((change) => !this.applied.has(change.revision)));
-      stored = await this.readAll();
-    } catch {
-      message.refused = true;
-    }
-    const items = new Map([...stored, ...finishedGames()]);
-    for (const [key, item] of items) if (known[key] !== item.revision) message.items[key] = item;
-    const wasRead = (key) => isGameKey(key) || !message.refused;
-    message.gone = Object.keys(known).filter((key) => wasRead(key) && !items.has(key));
+    const isWritten = await this.write(changes.filter((each) => !this.written.has(each.revision)));
+    const isListed = await this.list();
+    const held = new Map(this.outlines);
+    for (const [key, game] of finishedGames()) held.set(key, whole(game));
+    const revisions = changes.map((change) => change.revision);
+    const message = {
+      written: isWritten ? revisions : [],
+      refused: isWritten ? [] : revisions,
+      gone: Object.keys(known).filter((key) => (isListed || isGameKey(key)) && !held.has(key)),
+      ...(await this.news(held)),
+      failures: this.failures.splice(0),
+    };
     const carries = Object.keys(message.items).length > 0;
+    const hasNews = carries || changes.length || message.gone.length || message.failures.length;
     // Streamlit repeats a component's last message on every rerun, so follow a full one with an empty one.
-    if (!isOpen || changes.length || carries || message.gone.length || this.carried)
-      this.courier.send(message);
+    if (hasNews || !isOpen || this.carried) this.courier.send(message);
     this.carried = carries;
   }
 
-  async transaction(mode) {
-    if (!this.database) {
-      const opening = indexedDB.open(...DATABASE);
-      opening.onupgradeneeded = () => opening.result.createObjectStore(ITEMS);
-      this.database = await done(opening);
+  async write(changes) {
+    if (!changes.length) return true;
+    try {
+      await database.write(changes);
+    } catch (error) {
+      this.failures.push(`Writing: ${error}`);
+      return false;
     }
-    return this.database.transaction(ITEMS, mode).objectStore(ITEMS);
+    for (const { key, revision, text } of changes) {
+      this.written.add(revision);
+      if (text !== null) this.outlines.set(key, outline({ revision, text }));
+    }
+    // Only for these, because Firefox asks the visitor.
+    if (changes.some(({ key, text }) => text && WORTH_KEEPING.test(key)))
+      navigator.storage?.persist?.();
+    return true;
   }
 
-  async apply(changes) {
-    if (!changes.length) return;
-    const items = await this.transaction("readwrite");
-    for (const { key, revision, text } of changes)
-      if (text === null) items.delete(key);
-      else items.put({ revision, text }, key);
-    await done(items.transaction, "oncomplete");
-    for (const { revision } of changes) this.applied.add(revision);
-    this.otherTabs.postMessage("changed");
+  /** Bring the outlines up to date, reading only what has changed. */
+  async list() {
+    try {
+      const listed = (await database.keys()).map(async (key) => [
+        key,
+        this.outlines.get(key) ?? outline(await this.read(key)),
+      ]);
+      this.outlines = new Map(await Promise.all(listed));
+      return true;
+    } catch (error) {
+      if (!this.data.isOpen) this.failures.push(`Listing: ${error}`);
+      return false;
+    }
   }
 
-  async readAll() {
-    const items = await this.transaction("readonly");
-    const [keys, values] = await Promise.all([done(items.getAllKeys()), done(items.getAll())]);
-    return new Map(keys.map((key, index) => [key, values[index]]));
+  async read(key) {
+    const item = await database.read(key).catch((error) => this.failures.push(`Reading: ${error}`));
+    return typeof item?.text === "string" ? item : DAMAGED;
+  }
+
+  /** What Python has asked for or not yet heard of, as far as one message can hold it. */
+  async news(held) {
+    const { known, batch } = this.data;
+    const wanted = new Set(this.data.wanted);
+    const chosen = [];
+    let room = batch;
+    for (const [key, item] of held) {
+      if (known[key] === item.revision && !wanted.has(key)) continue;
+      room -= wanted.has(key) ? item.size : item.text.length;
+      if (room < 0 && chosen.length) break;
+      chosen.push(key);
+    }
+    const items = chosen.map(async (key) => {
+      if (!wanted.has(key)) return [key, held.get(key)];
+      const item = await this.read(key);
+      this.outlines.set(key, outline(item));
+      return [key, whole(item)];
+    });
+    return { items: Object.fromEntries(await Promise.all(items)), isComplete: room >= 0 };
   }
 }
 

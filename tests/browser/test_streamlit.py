@@ -1,0 +1,54 @@
+"""What the app relies on in Streamlit, beyond its documented interface."""
+
+import re
+import struct
+from urllib.parse import urlparse
+
+import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+
+from contextmem.plotting.assets import WEB, streamlit_selectors
+from contextmem.spatial.data import classes
+from tests.driving import serve
+
+# Notes each selector that ever matches, however briefly.
+WATCH = """(selectors) => {
+  window.met = new Set();
+  const look = () => {
+    for (const each of selectors) if (document.querySelector(each)) met.add(each);
+  };
+  const anything = { childList: true, subtree: true, attributes: true };
+  new MutationObserver(look).observe(document, anything);
+  look();
+}"""
+
+
+def test_only_one_file_knows_streamlits_markup():
+    sources = [*WEB.rglob("*.js"), *WEB.rglob("*.css"), *WEB.parent.parent.rglob("*.py")]
+    knowing = [
+        path for path in sources if re.search(r"data-test|\.st[A-Z]", path.read_text("utf-8"))
+    ]
+    assert knowing == [WEB / "streamlit.js"]
+
+
+def test_every_selector_still_finds_something(visit):
+    selectors = set(streamlit_selectors().values())
+    assert len(selectors) == (WEB / "streamlit.js").read_text().count("const ST_")
+    with serve() as server:
+        page = visit(f"{server.url}/play?teacher={classes.start()[1]}")
+        page.get_by_alt_text("QR code").wait_for()
+        page.evaluate(WATCH, list(selectors))
+        page.get_by_text("Manage the class").click()
+        page.get_by_role("link", name="Learn", exact=True).click()
+        page.wait_for_selector(".cartesianlayer")
+    page.get_by_role("dialog").wait_for()
+    assert set(page.evaluate("[...met]")) == selectors
+    page.goto("about:blank")
+
+
+def test_a_huge_live_message_is_refused_from_its_header_alone(server):
+    with connect(f"ws://{urlparse(server.url).netloc}/live", proxy=None) as socket:
+        socket.socket.sendall(struct.pack("!BBQ4x", 0x81, 0xFF, 26_000_000))
+        with pytest.raises(ConnectionClosed, match="1009"):
+            socket.recv(30)
