@@ -10,9 +10,10 @@ from contextmem.plotting.assets import read_asset, served_folder
 # Streamlit runs this from a blob, which has no address to import relative to. Every page is one
 # step below the app's own address, even behind a proxy, so the page's address serves instead.
 # WebKit fails on a top-level await in a module that is imported twice at once (its bug 242740).
+# Every call waits on one promise, since separate imports can finish in either order.
 LOADER = """
-export default async (component) =>
-  (await import(new URL("{address}", location.href))).default(component);
+const loading = import(new URL("{address}", location.href));
+export default async (component) => (await loading).default(component);
 """
 
 

@@ -26,7 +26,7 @@ class Saved(NamedTuple):
     added: int
     group: str
     name: str
-    source: str = ""  # What they are a copy of, if anything.
+    source: str  # The group and name that they were first saved under, as GROUP/NAME.
     is_simulated: bool = False
     size: int = 0
     member: Any = None  # Only once a page has asked the browser for their data.
@@ -63,17 +63,16 @@ class Groups(Generic[Member]):
         wait_for_texts([saved.key for saved in chosen])
         return {saved.name: saved.member for saved in chosen}
 
-    def save(
-        self, group: str, members: Mapping[str, Member], sources: Mapping[str, str] | None = None
-    ) -> list[str]:
+    def save(self, group: str, members: Mapping[str, Member]) -> list[str]:
         """Add these, or replace those of the same name. Returns their keys in the store."""
         had = self.listed().get(group, {})
         texts: dict[str, str | None] = {}
         for place, (name, member) in enumerate(members.items()):
-            new = Saved(f"{self.kind}/{secrets.token_hex(8)}", time.time_ns() + place, group, name)
-            saved = had.get(name, new)
-            source = (sources or {}).get(name, saved.source)
-            texts[saved.key] = self._text(saved._replace(member=member, source=source))
+            key = f"{self.kind}/{secrets.token_hex(8)}"
+            saved = had.get(name) or Saved(
+                key, time.time_ns() + place, group, name, f"{group}/{name}"
+            )
+            texts[saved.key] = self._text(saved._replace(member=member))
         store().change(texts)
         return list(texts)
 
@@ -131,7 +130,7 @@ class Groups(Generic[Member]):
                 int(record["added"]),
                 group,
                 name,
-                str(record.get("source", "")),
+                str(record.get("source", f"{group}/{name}")),
                 bool(record["data"].get("simulated")),
                 item.size,
                 self.from_data(record["data"], name, group) if item.is_whole else None,

@@ -162,17 +162,21 @@ def _add(
             loaded = compute(partial(importer.read, state.pending[key], answers, before), READING)
         except InputError:
             continue
+        # Those whom the browser has yet to store are offered to it again.
+        listed = importer.groups.listed().get(group, {}).values()
+        unstored = {saved.name for saved in listed if store().state_of([saved.key]) != "saved"}
         changed = {
             name: member
             for name, member in loaded.members.items()
-            if _differs(importer, member, before.get(name))
+            if name in unstored or _differs(importer, member, before.get(name))
         }
         try:
             written = importer.groups.save(group, changed)
         except InputError as error:
             state.end(key, refusal=str(error))
             continue
-        new = [stored for name, stored in zip(changed, written, strict=True) if name not in before]
+        key_of = dict(zip(changed, written, strict=True))
+        new = [key_of[name] for name in changed if name not in before]
         state.end(key, group=group, written=written, new=new, notes=loaded.notes)
         state.groups_seen = list(importer.groups.listed())
 

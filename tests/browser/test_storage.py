@@ -82,12 +82,19 @@ def test_two_tabs_that_add_one_name_at_once_keep_both_people(visit, write, tmp_p
 
 
 def test_a_full_browser_is_never_said_to_have_stored_and_is_logged(visit, write, capfd):
-    full = "IDBObjectStore.prototype.put = () => { throw new Error('QuotaExceededError'); };"
+    full = """const { put } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...given) {
+      if (!window.hasRoom) throw new Error("QuotaExceededError");
+      return put.apply(this, given);
+    };"""
     with serve() as server:
         page = visit(f"{server.url}/data", before=lambda page: page.add_init_script(full))
         drop(page, write(OWN))
         see(page, "it is not stored")
         expect(page.get_by_text("joined")).to_have_count(0)
+        page.evaluate("window.hasRoom = true")
+        drop(page, write(OWN))
+        wait_until_stored(page, '"ann"')
         page.goto("about:blank")
     assert "QuotaExceededError" in "".join(capfd.readouterr())
 
@@ -113,3 +120,18 @@ def test_what_is_damaged_can_be_removed_and_spoils_nothing_else(visit, write):
     page.get_by_role("button", name="Remove what cannot be read").click()
     wait_until_stored(page, "broken", present=False)
     wait_until_stored(page, '"ann"')
+
+
+def test_a_passing_failure_to_read_is_not_taken_for_damage(visit, write):
+    page = visit("data")
+    drop(page, write(OWN))
+    see(page, "ann joined")
+    page.add_init_script("""const { get } = IDBObjectStore.prototype;
+    let calls = 0;
+    IDBObjectStore.prototype.get = function (key) {
+      if (calls++ % 2 === 0) throw new Error("Connection lost");
+      return get.call(this, key);
+    };""")
+    page.reload()
+    expect(page.get_by_role("button", name="CSV")).to_be_visible()
+    expect(page.get_by_text("damaged")).to_have_count(0)

@@ -50,6 +50,7 @@ def show(
         raise InputError("subject must be one Subject, such as subjects[name], or an array of dots")
     if not isinstance(subject, Subject):
         subject = dots_only("Your dots", checked_dots(subject))
+    checked_dots(subject.studied)
     checks.whole("n_particles", n_particles, 1, MOST_PARTICLES)
     checks.whole("n_runs", n_runs, 1, MOST_RUNS)
     settings = Settings(alpha, rho, sigma_x, n_particles, seed, method, n_runs).checked(n_trials=1)

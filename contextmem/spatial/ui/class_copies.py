@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import streamlit as st
+
 from contextmem.spatial.data.class_games import name_of
 from contextmem.spatial.data.classes import Player
 from contextmem.spatial.data.game import Game
@@ -17,20 +19,19 @@ def group_for(code: str) -> str:
 def analyse(code: str, games: Mapping[int, Game]) -> None:
     group = group_for(code)
     members = {game.subject.name: game.subject for game in games.values()}
-    subjects.GROUPS.save(group, members, {name: f"{group}/{name}" for name in members})
+    subjects.GROUPS.save(group, members)
     link.leave_for("questions", subject=subjects.key_in(group, next(iter(members))))
 
 
 def copies(code: str) -> list[Saved]:
     """Wherever they are now, since a group or a player can be renamed."""
     start = f"{group_for(code)}/Player "
-    return [saved for saved in subjects.GROUPS.everyone() if _source(saved).startswith(start)]
+    return [saved for saved in subjects.GROUPS.everyone() if saved.source.startswith(start)]
 
 
 def erase_copies_of(code: str, players: list[Player]) -> None:
     sources = {f"{group_for(code)}/{name_of(each.number)}" for each in players}
-    erase(saved.key for saved in copies(code) if _source(saved) in sources)
-
-
-def _source(saved: Saved) -> str:
-    return saved.source or f"{saved.group}/{saved.name}"  # Release 0.2.0 recorded none.
+    tried = st.session_state.setdefault("copies_erased", set())  # A browser may refuse each time.
+    keys = {saved.key for saved in copies(code) if saved.source in sources} - tried
+    erase(keys)
+    tried |= keys

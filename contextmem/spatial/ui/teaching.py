@@ -1,5 +1,7 @@
 """The teacher's view of a class. It goes on a projector, so the secret never shows."""
 
+import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -26,7 +28,7 @@ from contextmem.ui.text import literal, note
 from contextmem.ui.viewport import controls_area
 
 WATCH_SECONDS = 0.5
-UNREADABLE = -1  # In place of a class's revision.
+RETRY_SECONDS = 2
 VIEWS = {"clouds": "Predictions", "players": "Stickiness", "recall": "Recall"}
 VIEW = Choice("results", "Results", "clouds", None, VIEWS)
 MATCH = replace(RHO, key="rho_class", default=0.5, mark=None)
@@ -44,7 +46,7 @@ def teach(code: str) -> None:
     except Unavailable as error:
         st.warning(f"{error} This page keeps trying.")
         st.button("Back to the game", on_click=teacher_keys.leave, key="back_for_now")
-        _watch(secret, UNREADABLE)
+        _try_again(time.monotonic())
 
 
 def _why_not(code: str, secret: str) -> str:
@@ -106,11 +108,15 @@ def _show_class(found: Class, secret: str) -> None:
 
 @st.fragment(run_every=WATCH_SECONDS)
 def _watch(secret: str, revision: int) -> None:
-    try:
-        latest = getattr(classes.taught_with(secret), "revision", None)
-    except Unavailable:
-        latest = UNREADABLE
-    if latest != revision:
+    with suppress(Unavailable):
+        if getattr(classes.taught_with(secret), "revision", None) == revision:
+            return
+    st.rerun()
+
+
+@st.fragment(run_every=RETRY_SECONDS)
+def _try_again(failed_at: float) -> None:
+    if time.monotonic() > failed_at + RETRY_SECONDS / 2:  # It also runs at once, with the page.
         st.rerun()
 
 

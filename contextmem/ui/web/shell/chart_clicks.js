@@ -11,8 +11,9 @@ export default function render(component) {
   parentElement.courier ??= new Courier(parentElement);
   parentElement.courier.update(component);
   parentElement.listening?.abort();
-  parentElement.listening = new AbortController();
-  const options = { capture: true, signal: parentElement.listening.signal };
+  const listening = new AbortController();
+  parentElement.listening = listening;
+  const options = { capture: true, signal: listening.signal };
   let down = null;
   addEventListener("pointerdown", (event) => (down = event), options);
   addEventListener(
@@ -30,5 +31,5 @@ export default function render(component) {
     },
     options,
   );
-  return () => parentElement.listening.abort();
+  return () => listening.abort();
 }

@@ -2,10 +2,17 @@ import { Courier } from "../courier.js";
 import { finishedGames, isGameKey, saves } from "../game/saved.js";
 import * as database from "./database.js";
 
+const RETRY_MS = 500;
 const DAMAGED = { revision: "damaged", text: "" };
 const WORTH_KEEPING = /^(dots|reaches|class-1)\//;
 
 const whole = ({ revision, text }) => ({ revision, text, size: text.length, isWhole: true });
+
+async function read(key) {
+  const item = await database.read(key);
+  if (item === undefined) throw new Error("Another tab has just removed it");
+  return typeof item?.text === "string" ? item : DAMAGED;
+}
 
 /** A person's JSON without the lists in its `data`, which are nearly all of it. Others stay whole. */
 function outline(item) {
@@ -21,6 +28,7 @@ class Store {
   outlines = new Map();
   written = new Set(); // Revisions.
   failures = [];
+  attempts = 0;
   working = Promise.resolve();
 
   constructor(node) {
@@ -61,10 +69,12 @@ class Store {
       ...(await this.news(held)),
       failures: this.failures.splice(0),
     };
+    // A page that needs the list waits for a few more tries before it goes on without.
+    message.isComplete &&= isListed || this.attempts > 2;
     const carries = Object.keys(message.items).length > 0;
     const hasNews = carries || changes.length || message.gone.length || message.failures.length;
     // Streamlit repeats a component's last message on every rerun, so follow a full one with an empty one.
-    if (hasNews || !isOpen || this.carried) this.courier.send(message);
+    if (hasNews || (!isOpen && message.isComplete) || this.carried) this.courier.send(message);
     this.carried = carries;
   }
 
@@ -91,19 +101,21 @@ class Store {
     try {
       const listed = (await database.keys()).map(async (key) => [
         key,
-        this.outlines.get(key) ?? outline(await this.read(key)),
+        this.outlines.get(key) ?? outline(await read(key)),
       ]);
       this.outlines = new Map(await Promise.all(listed));
       return true;
     } catch (error) {
-      if (!this.data.isOpen) this.failures.push(`Listing: ${error}`);
+      this.tryAgain(error);
       return false;
     }
   }
 
-  async read(key) {
-    const item = await database.read(key).catch((error) => this.failures.push(`Reading: ${error}`));
-    return typeof item?.text === "string" ? item : DAMAGED;
+  /** A failure to read may pass, so nothing is taken for damaged or gone because of it. */
+  tryAgain(error) {
+    if (!this.attempts++) this.failures.push(`Reading: ${error}`);
+    clearTimeout(this.retry);
+    this.retry = setTimeout(() => this.syncSoon(), Math.min(this.attempts, 20) * RETRY_MS);
   }
 
   /** What Python has asked for or not yet heard of, as far as one message can hold it. */
@@ -120,11 +132,16 @@ class Store {
     }
     const items = chosen.map(async (key) => {
       if (!wanted.has(key)) return [key, held.get(key)];
-      const item = await this.read(key);
-      this.outlines.set(key, outline(item));
-      return [key, whole(item)];
+      try {
+        const item = await read(key);
+        this.outlines.set(key, outline(item));
+        return [key, whole(item)];
+      } catch (error) {
+        this.tryAgain(error);
+      }
     });
-    return { items: Object.fromEntries(await Promise.all(items)), isComplete: room >= 0 };
+    const sent = (await Promise.all(items)).filter(Boolean);
+    return { items: Object.fromEntries(sent), isComplete: room >= 0 };
   }
 }
 
