@@ -84,6 +84,7 @@ def _add_class_actions(parser: argparse.ArgumentParser) -> None:
         made.add_argument("code", metavar="CODE")
         return made
 
+    actions.add_parser("list", help="list the classes, the oldest first (the default)")
     link = action("link", "print a new teacher's link, which replaces the old one")
     link.add_argument("--port", type=int, help="the app's; default: 8501")
     _add_public_url(link)

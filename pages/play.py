@@ -36,10 +36,10 @@ def offer_classes(joined: str) -> None:
         st.button("Start a class", on_click=link.or_notify(teacher_keys.start_a_class))
         for own in teacher_keys.own_classes():
             go = partial(teacher_keys.go_to, own)
-            st.button(literal(f"Your class {own}"), on_click=go, type="tertiary")
+            st.button(literal(f"Your class {own}"), on_click=go)
         for played in (each for each in classes_played() if each != joined):
             go = partial(join, played)
-            st.button(literal(f"Your game in class {played}"), on_click=go, type="tertiary")
+            st.button(literal(f"Your game in class {played}"), on_click=go)
 
 
 teacher_keys.take_private_link()

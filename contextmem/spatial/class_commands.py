@@ -15,7 +15,7 @@ def classes(options: Options) -> None:
     # The command says each trouble itself, in one line.
     logging.getLogger("contextmem.classes").disabled = True
     try:
-        if not options.get("action"):
+        if options.get("action") in (None, "list"):
             _list()
         elif database_path().exists() and (found := kept.with_code(kept.as_code(options["code"]))):
             {"link": _link, "export": _export, "delete": _delete}[options["action"]](found, options)
@@ -43,6 +43,8 @@ def _link(found: kept.Class, options: Options) -> None:
     output.check_destination(None)
     output.write(None, f"{app}/play?teacher={kept.replace_secret(found.code)}\n")
     output.tell("Keep this link private. The class's earlier link no longer works.")
+    if not public_url(options.get("public_url")):
+        output.tell("If the teacher reaches the app at another address, give --public-url.")
 
 
 def _export(found: kept.Class, options: Options) -> None:

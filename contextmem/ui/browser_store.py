@@ -1,7 +1,8 @@
 """What a visitor keeps, as texts by key. The original is in their browser, and never on our disk.
 
 The browser lists all that it holds, but sends a person's data only when a page asks for it. Changes
-wait here until web/shell/store.js says that it has made them.
+wait here until web/shell/store.js says that it has made them. They travel in batches, but are made
+together, so that a reload cannot leave half of a file or half of a renamed group.
 """
 
 import logging
@@ -41,6 +42,7 @@ class BrowserStore:
     wanted: frozenset[str] = frozenset()  # The keys whose whole text a page is waiting for.
     _stored: dict[str, Item] = field(default_factory=dict)
     _changes: dict[str, Item] = field(default_factory=dict)
+    _received: frozenset[str] = frozenset()  # The revisions that the browser has, and will write.
     _refused: dict[str, Item] = field(default_factory=dict)
 
     def items(self, prefix: str = "") -> dict[str, Item]:
@@ -74,7 +76,7 @@ class BrowserStore:
         if sizes[1] > max(sizes[0], MAX_CHARACTERS):
             raise InputError(
                 f"The app keeps at most {MAX_CHARACTERS // 2**20} MB for one visitor. Remove some "
-                "data, or use the library."
+                "data, or use the Python library."
             )
         if any(item.size > BATCH_CHARACTERS for item in new.values()):
             raise InputError(f"One person's data may be at most {BATCH_CHARACTERS // 2**20} MB.")
@@ -86,6 +88,8 @@ class BrowserStore:
         batch = []
         room = BATCH_CHARACTERS
         for key, item in self._changes.items():
+            if item.revision in self._received:
+                continue
             if (room := room - item.size) < 0:
                 break
             batch.append({"key": key, "revision": item.revision, "text": item.text})
@@ -94,6 +98,7 @@ class BrowserStore:
             "batch": BATCH_CHARACTERS,
             "known": {key: item.revision for key, item in self._stored.items()},
             "wanted": sorted(self.outlined(self.wanted)),
+            "pending": [item.revision for item in self._changes.values()],
             "changes": batch,
         }
 
@@ -122,6 +127,7 @@ class BrowserStore:
                 refused[key] = item
         self._stored = {key: item for key, item in stored.items() if item.text is not None}
         self._refused = refused
+        self._received = frozenset(message["received"])
         self._changes = {key: item for key, item in self._changes.items() if key not in handled}
         self.is_open |= message["isComplete"]
         if any(item.text is None and key in self._stored for key, item in handled.items()):

@@ -1,6 +1,6 @@
 """Showing a visitor's groups, and renaming or removing one of them or one person."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from typing import Any
 
@@ -57,9 +57,11 @@ def list_groups(
             note(" ".join(oddities(members)))
 
 
-def _describe(people: Iterable[Saved]) -> str:
-    keys = [saved.key for saved in people]
-    return f"{len(keys)} {'person' if len(keys) == 1 else 'people'}{STATES[store().state_of(keys)]}"
+def _describe(people: Collection[Saved]) -> str:
+    count = f"{len(people)} {'person' if len(people) == 1 else 'people'}"
+    megabytes = sum(saved.size for saved in people) / 2**20
+    state = store().state_of([saved.key for saved in people])
+    return count + f" · {megabytes:.0f} MB" * (megabytes >= 1) + STATES[state]
 
 
 def _edit(groups: Groups[Member], group: str, names: list[str], key: str) -> None:

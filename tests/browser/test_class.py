@@ -149,6 +149,8 @@ def test_only_the_classs_own_receipt_counts_as_delivery(visit, status, reply):
             "response", lambda response: "answers" in (response.request.post_data or "")
         )
     see(phone, "Sending your game")
+    see(phone, "Your stickiness ρ is")
+    expect(phone.get_by_text("You are Player")).to_have_count(0)
     phone.unroute("**/classes/*")
     see(phone, "Your teacher has your game")
     assert classes.players(code)[0].answers

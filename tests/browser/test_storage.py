@@ -55,6 +55,15 @@ def test_a_large_store_returns_and_sends_only_who_is_needed(visit, tmp_path):
     saved = pd.read_csv(download(page, "CSV", tmp_path / "saved"))
     assert saved["x"].to_numpy() == pytest.approx(pd.read_csv(tmp_path / "b.csv")["x"], abs=1e-9)
 
+    page.get_by_role("button", name="Rename or remove").last.click()
+    page.get_by_role("combobox", name="What").click()
+    page.get_by_role("option", name="The whole group").click()
+    page.get_by_label("New name").fill("c")
+    page.get_by_role("button", name="Rename", exact=True).click()
+    page.wait_for_timeout(1500)
+    page.reload()
+    expect(page.get_by_text("· 300 people")).to_have_count(2)  # Under either name, but not split.
+
     page.get_by_role("button", name="Rename or remove").first.click()
     page.get_by_role("combobox", name="What").click()
     page.get_by_role("option", name="The whole group").click()

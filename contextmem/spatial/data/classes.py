@@ -97,7 +97,8 @@ def players(code: str, dropped: bool = False) -> list[Player]:
 
 
 def number_of(code: str, token: str) -> int | None:
-    query = "SELECT number FROM players WHERE code = ? AND token_hash = ? AND NOT is_dropped"
+    """None unless a game of theirs is stored."""
+    query = "SELECT number FROM players WHERE code = ? AND token_hash = ? AND answers NOT NULL"
     with transaction() as database:
         return (database.execute(query, (code, _hash(token))).fetchone() or [None])[0]
 
@@ -124,7 +125,10 @@ def receive(code: str, message: Any) -> int:
         if stored is not None and attempt <= stored:
             return stored
         if not found.is_open:
-            raise InputError("This class is closed, so it takes no more games.")
+            raise InputError(
+                "This class is closed, so your teacher does not have this game. Ask them to open "
+                "it, and keep this page open."
+            )
         if stored is None:
             _add_player(database, player)
         database.execute(

@@ -72,9 +72,9 @@ def leave(notice: str = "") -> None:
 
 def show_notice() -> None:
     if notice := st.session_state.get(NOTICE):
-        with st.container(horizontal=True, vertical_alignment="center", key="notice"):
-            st.info(notice)
-            st.button("Dismiss", on_click=leave, type="tertiary")
+        text, button = st.container(key="notice").columns([9, 1], vertical_alignment="center")
+        text.info(notice)
+        button.button("Dismiss", on_click=leave)
 
 
 def forget(code: str) -> None:

@@ -37,6 +37,7 @@ MATCH = replace(RHO, key="rho_class", default=0.5, mark=None)
 def teach(code: str) -> None:
     """Only a browser that holds the class's secret gets past this."""
     secret = teacher_keys.secret_of(code)
+    link.publish()  # At once, so that a lost connection comes back to this class.
     try:
         found = classes.taught_with(secret)
         if not found or found.code != code:
@@ -52,11 +53,11 @@ def teach(code: str) -> None:
 def _why_not(code: str, secret: str) -> str:
     if not classes.with_code(code):
         return literal(f"There is no class {code}, so it may have been deleted. {_left_of(code)}")
-    lacks = "has an outdated copy of" if secret else "does not hold"
+    if secret:
+        return f"Class {code} has been given a new teacher's link. Ask the server's owner for it."
     return (
-        f"This browser {lacks} that class's key. A teacher can open their saved link, or get a new "
-        f"one from the server's owner, who runs `contextmem classes link {code}`. A student can "
-        "type the code below."
+        "This browser does not hold that class's key. Its teacher can open their saved link, or "
+        f"ask the server's owner to run `contextmem classes link {code}`."
     )
 
 
@@ -96,7 +97,7 @@ def _show_class(found: Class, secret: str) -> None:
         sliders = st.container()
         _manage(found, secret, url, players)
         _offer_exports(found, players)
-        st.button("Back to the game", on_click=teacher_keys.leave, type="tertiary")
+        st.button("Back to the game", on_click=teacher_keys.leave)
     # Fitted even while they are hidden, so that the reveal is at once.
     everyone = compute(partial(entries, found.steps, players), "Fitting the players", cheap=True)
     if found.is_revealed:

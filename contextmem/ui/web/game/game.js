@@ -17,6 +17,8 @@ const IN_CLASS =
   "no name. They are kept on this server until the teacher deletes the class.";
 
 const NOT_SAVED = "This browser is not saving the game: do not reload.";
+const UNSENT =
+  "Your teacher does not have your game yet, and it is sent only while Play is open. Leave anyway?";
 // What a newcomer is told, for each state of a class that they cannot join.
 const SHUT = {
   closed: () => ["This class is closed", ["Ask your teacher to open it again."]],
@@ -82,7 +84,12 @@ class Game {
   leave() {
     const { record } = this;
     const question = !record?.isDropped && "Leave the class, and throw this game away?";
-    if (!record || isFinished(record) || this.discard(question)) this.courier.send("left");
+    const isOwed =
+      record?.delivery !== "delivered" && !record?.isDropped && this.setup.state !== "gone";
+    const isSure = isFinished(record)
+      ? !isOwed || confirm(UNSENT)
+      : !record || this.discard(question);
+    if (isSure) this.courier.send("left");
   }
 
   async play() {

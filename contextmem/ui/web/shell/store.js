@@ -26,6 +26,7 @@ function outline(item) {
 /** Keeps the visitor's data in their own browser. ui/browser_store.py is the other end. */
 class Store {
   outlines = new Map();
+  received = []; // Changes that are waiting for the rest.
   written = new Set(); // Revisions.
   failures = [];
   attempts = 0;
@@ -56,15 +57,13 @@ class Store {
 
   async sync() {
     if (this.courier.waiting) return; // Its receipt will bring another round.
-    const { changes, known, isOpen } = this.data;
-    const isWritten = await this.write(changes.filter((each) => !this.written.has(each.revision)));
+    const { pending, known, isOpen } = this.data;
+    const progress = await this.take(this.data);
     const isListed = await this.list();
     const held = new Map(this.outlines);
     for (const [key, game] of finishedGames()) held.set(key, whole(game));
-    const revisions = changes.map((change) => change.revision);
     const message = {
-      written: isWritten ? revisions : [],
-      refused: isWritten ? [] : revisions,
+      ...progress,
       gone: Object.keys(known).filter((key) => (isListed || isGameKey(key)) && !held.has(key)),
       ...(await this.news(held)),
       failures: this.failures.splice(0),
@@ -72,10 +71,24 @@ class Store {
     // A page that needs the list waits for a few more tries before it goes on without.
     message.isComplete &&= isListed || this.attempts > 2;
     const carries = Object.keys(message.items).length > 0;
-    const hasNews = carries || changes.length || message.gone.length || message.failures.length;
+    const hasNews = carries || pending.length || message.gone.length || message.failures.length;
     // Streamlit repeats a component's last message on every rerun, so follow a full one with an empty one.
     if (hasNews || (!isOpen && message.isComplete) || this.carried) this.courier.send(message);
     this.carried = carries;
+  }
+
+  /** Gather a batch, and write all the pending changes once the last of them has come. */
+  async take({ pending, changes }) {
+    const known = new Map([...this.received, ...changes].map((each) => [each.revision, each]));
+    const unwritten = pending.filter((revision) => !this.written.has(revision));
+    this.received = unwritten.map((revision) => known.get(revision)).filter(Boolean);
+    const progress = { written: [], refused: [], received: [] };
+    if (this.received.length < unwritten.length) {
+      const written = pending.filter((revision) => this.written.has(revision));
+      return { ...progress, written, received: this.received.map((each) => each.revision) };
+    }
+    const isWritten = await this.write(this.received.splice(0));
+    return { ...progress, [isWritten ? "written" : "refused"]: pending };
   }
 
   async write(changes) {
