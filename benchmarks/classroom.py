@@ -9,6 +9,7 @@ two cores being measured.
 import asyncio
 import itertools
 import json
+import math
 import random
 import sys
 import tempfile
@@ -71,25 +72,62 @@ class Visitor:
                 errors.extend(["no picture"] * (not drawn))
                 return time.perf_counter() - start
 
-    async def drag(self, live, rng):
-        """Ask for up to 60 pictures a second, and then let go. Returns each one's wait."""
+    async def drag(self, live, rng, name=None):
+        """Sweep a slider to and fro at 60 frames a second, as the player does, and then let go.
+
+        Returns how long each frame waited for a stop on one side of it.
+        """
         scene = unpack(self.show)["scenes"][0]
         drawing = "motor" if "memories" in scene else "dots"
-        name = rng.choice(["alpha", "rho", "gamma" if drawing == "motor" else "sigma_x"])
+        name = name or rng.choice(["alpha", "rho", "gamma" if drawing == "motor" else "sigma_x"])
         slider = self.sliders[scene["sliders"][name]]
-        stops = json.loads(slider.json)["stops"]
-        request = {"ticket": scene["ticket"], "asked": scene["asked"], "frame": 199}
+        positions = json.loads(slider.json)["positions"]
+        stops = np.linspace(0, len(positions) - 1, 13).round().astype(int)
+        first_id = rng.randrange(2**30)
+        arrived = {}
+
+        async def listen():
+            async for reply in live:
+                arrived[int.from_bytes(reply[:4], "little") - first_id] = time.perf_counter()
+                if len(reply) < 500:
+                    errors.append(unpack(reply[4:]).get("error"))
+
+        def question(at, beside):
+            return {
+                "id": first_id + at,
+                "scene": 0,
+                "settings": scene["asked"] | {name: positions[stops[at]]},
+                "frame": 199 if drawing == "dots" else None,
+                "stop": name,
+                "onlyChange": name,
+                "nearby": positions[stops[max(at - 1, 0)] : stops[min(at + 1, 12)] + 1],
+                "isAhead": at not in beside,
+            }
+
+        listening = asyncio.create_task(listen())
+        frames = []
+        sent = None
+        start = rng.randrange(240)
+        for step in range(start, start + 60 * DRAG_SECONDS):
+            place = abs(step % 240 - 120) / 10
+            beside = {math.floor(place), math.ceil(place)}
+            frames.append((time.perf_counter(), beside))
+            if beside != sent and len(arrived) < 13:
+                missing = sorted(set(range(13)) - set(arrived), key=lambda at: abs(at - place))
+                questions = [question(at, beside) for at in missing]
+                about = {"drawing": drawing, "tickets": [scene["ticket"]]}
+                await live.send(json.dumps(about | {"questions": questions}))
+                sent = beside
+            await asyncio.sleep(1 / 60)
+        listening.cancel()
+        # A move is shown by the first later frame that has a stop beside it.
         waits = []
-        end = time.perf_counter() + DRAG_SECONDS
-        while (start := time.perf_counter()) < end:
-            value = rng.choice(stops)
-            scenes = [request | {"changes": {name: value}}]
-            await live.send(json.dumps({"id": 1, "drawing": drawing, "scenes": scenes}))
-            reply = await live.recv()
-            waits.append(time.perf_counter() - start)
-            if len(waits) == 1 and "error" in unpack(reply):
-                errors.append(unpack(reply)["error"])
-            await asyncio.sleep(1 / 60 - waits[-1])
+        shown = time.perf_counter()
+        for moved, beside in reversed(frames):
+            if min(arrived.get(at, math.inf) for at in beside) <= moved + 1 / 60:
+                shown = moved + 1 / 60
+            waits.append(shown - moved)
+        value = positions[round(place / 12 * (len(positions) - 1))]
         widgets = self.request.rerun_script.widget_states.widgets
         key = slider.id
         state = next((each for each in widgets if each.id == key), None) or widgets.add(id=key)

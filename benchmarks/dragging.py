@@ -2,65 +2,86 @@
 
 from tests.driving import new_page, serve, settle, slider
 
-# The thumb moves on every frame, to and fro, away from the paper's mark where it would snap.
-DRAG = """async (range, [seconds, last]) => {
-  const player = document.querySelector(".cm-player");
+# The thumb sweeps its whole rail in 120 screen frames. Nothing has been computed for it beforehand.
+SWEEP = """async (range) => {
+  const player = document.querySelector(".cm-player").parentElement.player;
+  const [glide] = player.following.glides;
   const frame = () => new Promise(requestAnimationFrame);
   const painted = () => new Promise((done) => setTimeout(() => done(performance.now())));
-  const symbol = range.labels[0].textContent.split(" ").at(-1).replace(")", "");
-  const shown = () => player.dataset.settings.match(new RegExp(` ${symbol} ([^,]+)`))[1];
-  const movedAt = new Map();
+  const drawn = [];
+  let last = player.view.scenes[0];
+  let unshown = []; // The moves that no picture has caught up with.
   const waits = [];
-  const runs = [];
-  const watch = new MutationObserver(async () => {
-    const at = movedAt.get(shown());
-    if (!movedAt.delete(shown())) return;
-    runs.push(Number(player.dataset.settings.match(/(\\d+) runs?/)[1]));
-    waits.push((await painted()) - at);
-  });
-  watch.observe(player, { attributeFilter: ["data-settings"] });
-  const move = (stop) => {
-    range.value = stop;
+  const { draw } = player.stage;
+  player.stage.draw = (view) => {
+    draw.call(player.stage, view);
+    const [scene] = view.scenes;
+    const numbers = (each) => each.output ?? each.model;
+    const isNew = numbers(scene).some((value, at) => !Object.is(value, numbers(last)[at]));
+    drawn.push({ isNew, value: glide.settings[glide.moved], cells: scene.similarity });
+    last = scene;
+    if (glide.kind === "behind") return;
+    const moves = unshown.splice(0);
+    painted().then((now) => waits.push(...moves.map((at) => now - at)));
+  };
+  const move = (position) => {
+    range.value = position;
+    unshown.push(performance.now());
     range.dispatchEvent(new Event("input"));
-    movedAt.set(range.getAttribute("aria-valuetext"), performance.now());
   };
   const start = await frame();
-  for (let step = 0; (await frame()) - start < 1000 * seconds; step++)
-    move(15 + Math.abs(((2 * step) % 440) - 220));
-  watch.disconnect();
-  move(last);
+  for (let step = 0; step < 120; step++) {
+    await new Promise(setTimeout); // As with a real pointer, it comes between two frames.
+    move(Math.round((step * range.max) / 119));
+    await frame();
+  }
+  const screenFrames = Math.round(((await frame()) - start) / (1000 / 60));
+  const pictures = drawn.splice(0);
+  const jump = waits[0];
+  move(Math.round(0.4 * range.max));
   const released = performance.now();
   range.dispatchEvent(new Event("change"));
-  const value = range.getAttribute("aria-valuetext");
-  while (player.dataset.live === "true" || shown() !== value) await frame();
-  const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
-  const whole = (await painted()) - released;
-  return [waits.length / seconds, median(waits) / 1000, median(runs), whole / 1000];
+  do await frame();
+  while (player.root.dataset.live === "true");
+  waits.sort((a, b) => a - b);
+  window.pictures = pictures;
+  const seconds = [waits[waits.length >> 1], jump, (await painted()) - released];
+  const fresh = pictures.filter((each) => each.isNew).length / screenFrames;
+  return [fresh, ...seconds.map((each) => each / 1000)];
 }"""
 CASES = [
     ("α", "usual", "", "Concentration"),
     ("ρ", "usual", "", "Stickiness"),
-    ("σx, with all the arrows", "usual", "?panel=arrows", "Memory noise"),
-    ("α, while playing", "usual", "?at=1", "Concentration"),
+    ("σx, with all the arrows", "usual", "panel=arrows", "Memory noise"),
+    ("α, while playing", "usual", "at=100", "Concentration"),
     ("α, in A against B", "usual", "compare?view=pair", "Concentration"),
-    ("α, on a demonstration", "usual", "?subject=simulated-demo-alpha", "Concentration"),
-    ("α, with 10,000 particles", "usual", "?particles=10000", "Concentration"),
+    ("α, on a demonstration", "usual", "subject=simulated-demo-alpha", "Concentration"),
+    ("α, with 10,000 particles", "usual", "particles=10000", "Concentration"),
     ("α, with 2,000 trials", "2,000 trials", "", "Concentration"),
-    ("COIN's ρ, on spontaneous recovery", "usual", "motor", "Stickiness"),
+    ("COIN's ρ, on spontaneous recovery", "usual", "motor?", "Stickiness"),
     ("COIN's ρ, on memory updating", "usual", "motor?phenomenon=memory-updating", "Stickiness"),
 ]
-HEADER = ["Dragging", "Pictures a second", "Pointer to paint", "Runs", "Release to every frame"]
+HEADER = ["Dragging", "New frames", "Pointer to paint", "After a jump", "Release to every frame"]
+
+
+def sweep(browser, url, label, playing=False):
+    page = new_page(browser)
+    page.goto(url)
+    page.wait_for_selector(".cm-player[data-trial]")
+    settle(page)
+    if playing:
+        page.keyboard.press("Space")
+    return page, slider(page, label).evaluate(SWEEP)
 
 
 def rows(browser, folder):
     for name, size, address, label in CASES:
         with serve(CONTEXTMEM_DATA=folder / f"{size}.csv") as server:
-            page = new_page(browser)
-            page.goto(f"{server.url}/{address}")
-            settle(page)
-            if "playing" in name:
-                page.keyboard.press("Space")
-            drags = [slider(page, label).evaluate(DRAG, [2, last]) for last in (80, 100, 140)]
-            rate, wait, runs, whole = (sorted(each)[1] for each in zip(*drags, strict=True))
-            page.context.close()
-            yield name, f"{rate:.0f}", float(wait), str(runs), float(whole)
+            drags = []
+            for seed in range(3):  # A new seed, so that no stop is shared with the sweep before.
+                url = f"{server.url}/{'?' * ('?' not in address)}{address}&seed={seed}"
+                page, measured = sweep(browser, url, label, "playing" in name)
+                page.context.close()
+                drags.append(measured)
+            fresh, *waits = (sorted(each)[1] for each in zip(*drags, strict=True))
+            yield name, f"{fresh:.0%}", *map(float, waits)

@@ -54,8 +54,7 @@ def show_paradigm(name: str, paradigm: Paradigm) -> None:
 
     experiment = Experiment(name, shown, tuple(table.value for table in tables))
     with picture:
-        finish = show_experiment(experiment, controls, Staging(paradigm.title), reset)
-    finish()
+        show_experiment(experiment, controls, Staging(paradigm.title), reset)
 
 
 def show_measured() -> None:
@@ -76,15 +75,14 @@ def show_measured() -> None:
         rates=fitting.fit.two_rate_parameters if fitting.fit else CLASSIC,
     )
     staging = Staging(f"{person.name}, in {measured.group}", reaches=person.adaptation)
-    finish = show_experiment(experiment, controls, staging, lambda: ASKED.set(""))
+    show_experiment(experiment, controls, staging, lambda: ASKED.set(""))
     fitting.show_results()
-    finish()
     fitting.work()
 
 
 def show_experiment(
     experiment: Experiment, controls: ParameterControls, staging: Staging, reset: Callable[[], None]
-) -> Callable[[], None]:
+) -> None:
     def reset_all() -> None:
         reset()
         controls.set(controls.start)
@@ -111,11 +109,10 @@ def show_experiment(
             st.button("Reset", on_click=reset_all)
             exports = st.popover("Export", key="export", on_change="rerun")
     staging = staging._replace(sliders=controls.keys)
-    finish = player.play(experiment, asked, staging)
+    player.play(experiment, asked, staging)
     if exports.open:
         with exports:
             player.offer_exports(experiment, asked, staging)
-    return finish
 
 
 with controls_area():

@@ -86,11 +86,6 @@ class SharedResults:
             if not isinstance(computation.future.exception(), Cancelled):
                 return computation.future.result()
 
-    def has(self, job: Callable[[], Any]) -> bool:
-        key = _key_of(job)
-        with self._lock:
-            return key in self._cheap or key in self._costly
-
     def _compute(
         self, key: bytes, job: Callable[[], Any], computation: _Computation, cheap: bool
     ) -> None:

@@ -19,9 +19,9 @@ from contextmem.plotting.assets import import_map, read_asset
 class Grid(NamedTuple):
     """What the sliders can show, worked out beforehand. web/player/grid.js reads it."""
 
-    # As web/player/slider.js takes them. The last picks among each cell's `variants`.
-    sliders: Sequence[Mapping[str, Any]] = ()
-    cells: Sequence[bytes] = ()  # Packed parts of a scene, for every stop of the other sliders.
+    sliders: Sequence[Mapping[str, Any]] = ()  # As web/player/slider.js takes them.
+    stops: Mapping[str, Sequence[float]] = {}  # By the name of their setting.
+    cells: Sequence[bytes] = ()  # A packed part of a scene, for every combination of stops.
 
 
 @dataclass(frozen=True, repr=False)
@@ -46,7 +46,7 @@ class Page:
 def offline_page(
     drawing: str, show: bytes, view: Mapping[str, str], title: str, grid: Grid | None = None
 ) -> Page:
-    sliders, cells = grid or Grid()
+    sliders, stops, cells = grid or Grid()
     text = Template(read_asset("player/offline.html")).substitute(
         title=html.escape(title),
         style=read_asset("player/slider.css", *styles_of(drawing)),
@@ -54,6 +54,7 @@ def offline_page(
         module=module_of(drawing),
         view=json.dumps(view),
         sliders=json.dumps(sliders),
+        stops=json.dumps(stops),
         packed="\n".join(base64.b64encode(each).decode() for each in (show, *cells)),
     )
     return Page(title, text)

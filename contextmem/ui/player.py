@@ -40,6 +40,8 @@ def show_player(drawing: str, key: str, show: bytes, view: View, **callbacks: An
             control.take(chosen.get(name))
 
     mount(module_of(drawing), styles_of(drawing), key, show, **callbacks)
+    if not view:
+        return
     # Apart from the show, so that a change of view does not send every frame again.
     mount_with_courier(
         "player/view.js", f"view_{key}", {"player": key, "view": values_of(view)}, take

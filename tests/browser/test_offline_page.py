@@ -24,14 +24,14 @@ def test_its_sliders_give_the_apps_own_picture(visit, tmp_path):
     assert path.stat().st_size < 3e6
     page = visit(path.as_uri(), offline=True)
     showing(page, "α 0.05, ρ 0.9, σx 0.1")
-    expect(page.locator(".cm-mark:visible")).to_have_count(3)  # The paper's values are still stops.
     assert playhead(page) == 30
     before = pixels(page, "Similarity matrix")
     assert hold(page, "Concentration", 1) == "100"
     page.mouse.up()
-    type_value(page, "Stickiness", "0.01")  # It goes to the nearest stop.
+    type_value(page, "Stickiness", "0")
     type_value(page, "Memory noise", "1")
-    showing(page, "α 100, ρ 0, σx 1,")
+    showing(page, "α 100, ρ 0, σx 1, 100 particles, seed 0, mean of 32 runs")
+    page.wait_for_timeout(300)
     assert playhead(page) == 30
     assert not np.array_equal(before, pixels(page, "Similarity matrix"))
 

@@ -97,7 +97,7 @@ def test_the_tour_can_be_walked_from_the_keyboard(visit):
     page = visit("learn")
     for number in range(1, 8):
         expect(page.get_by_role("heading", level=2)).to_contain_text(f"{number}. ")
-        expect(page.locator(".stPlotlyChart .cartesianlayer")).to_have_count(1)
+        expect(page.locator(".stPlotlyChart .cartesianlayer, .cm-stage")).to_have_count(1)
         page.get_by_role("button", name="Next").press("Enter")
         settle(page)
     expect(page).to_have_url(re.compile("step=sandbox"))

@@ -17,7 +17,7 @@ from contextmem.coin.data.schedules import (
     phases_as_text,
     phases_from_text,
 )
-from contextmem.coin.figures import scenes
+from contextmem.coin.figures import live, scenes
 from contextmem.coin.figures.tickets import Asked, Experiment
 from contextmem.coin.model.two_rate import two_rate
 from contextmem.coin.ui.motor_controls import ParameterControls
@@ -170,21 +170,21 @@ def test_savings_is_still_compared_after_the_washout_is_shortened():
 @pytest.mark.parametrize("edit", ["", "1x0", "3xR", "5x30,2xR,4xC"])
 def test_the_exported_effect_is_the_one_on_screen_for_any_schedule(name, edit):
     experiment = Experiment(name, edits=(edit,))
-    asked = Asked(PARADIGMS[name].parameters, 2, 0, n_particles=5)
-    drawn = scenes.model_part(experiment, asked, asked)
+    asked = Asked(PARADIGMS[name].parameters, 2, 0)
     found = scenes.simulation(experiment, asked)()
+    drawn = live.answer({"ticket": experiment.ticket, "settings": asked.as_dict()})
     table = effect_table(scenes.effect_in(experiment, found))
     on_screen = np.concatenate([series["coin"] for series in drawn["effect"]["series"]])
     np.testing.assert_array_equal(table["coin"], on_screen)
     trials = outcomes.results_table(found)[: len(drawn["output"])]
     np.testing.assert_array_equal(trials["motor_output_sd"], drawn["outputSd"])
-    for number, memory in enumerate(drawn["memories"], 1):
+    for number, memory in enumerate((each for each in drawn["memories"] if each["presence"]), 1):
         np.testing.assert_array_equal(trials[f"predicted_{number}"], memory["expected"])
 
 
 @pytest.mark.filterwarnings("ignore:.*cap on contexts")
 def test_the_sliders_ends_keep_the_output_within_sight():
     sliders = ParameterControls(coin.Parameters(), "").sliders
-    ends = {name: sliders[name].stops[-1] for name in ("sigma_a", "sigma_d", "mu_a", "gamma")}
+    ends = {name: sliders[name].positions[-1] for name in ("sigma_a", "sigma_d", "mu_a", "gamma")}
     schedule = PARADIGMS["spontaneous-recovery"].conditions["Spontaneous"].perturbations
     assert np.abs(coin.simulate(schedule, None, coin.Parameters(**ends)).motor_output).max() < 1.5

@@ -104,7 +104,7 @@ RANGES = {"alpha": [0.001, 0.01, 0.1, 1, 10, 100], "rho": [0, 0.5, 0.8, 0.9, 0.9
 @pytest.mark.parametrize("seed", [0, 10, 20])
 @pytest.mark.parametrize("name", DEMONSTRATIONS)
 def test_a_demonstrations_parameter_moves_the_picture_steadily(name, seed):
-    *_, parameter, dots = DEMONSTRATIONS[name]
+    *_, parameter, _, dots = DEMONSTRATIONS[name]
     assert 30 <= len(dots) <= 40
     pictures, again = (
         np.array([picture(dots, seed=each, **{parameter: value}) for value in RANGES[parameter]])
@@ -113,3 +113,16 @@ def test_a_demonstrations_parameter_moves_the_picture_steadily(name, seed):
     from_the_start = np.abs(pictures - pictures[0]).mean(axis=(1, 2))
     assert (np.diff(from_the_start) > 0.04 * from_the_start[-1]).all()
     assert from_the_start[-1] > 10 * np.abs(pictures - again).mean()
+
+
+@pytest.mark.parametrize("seed", [0, 10])
+@pytest.mark.parametrize("name", DEMONSTRATIONS)
+def test_a_demonstration_opens_where_its_parameter_decides_the_dot(name, seed):
+    *_, parameter, trial, dots = DEMONSTRATIONS[name]
+    start = Settings(seed=seed, n_runs=32)
+    low, *_, high = (
+        read_frames(dots, start._replace(**{parameter: float(value)}), np.array([trial])).why[0, -1]
+        for value in RANGES[parameter]
+    )
+    assert low.argmax() != high.argmax()
+    assert np.abs(high - low).max() > 0.7

@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 import contextmem as cm
-from contextmem.core import pace
-from contextmem.core.pace import Pace
 from contextmem.plotting.packing import pack
 from contextmem.spatial.analysis import frames
 from contextmem.spatial.data.subject import Predictions, dots_only
 from contextmem.spatial.figures import live, scenes
 from contextmem.spatial.model.settings import Settings
-from tests.spatial.enumeration import posterior
+from tests.spatial.enumeration import Exact, moves, posterior
+from tests.spatial.test_filter import DOTS
 from tests.unpacking import matrix, unpack
 
 START = Settings(n_runs=32)
@@ -24,9 +23,9 @@ def sent(subject, settings=START):
     return show, show["scenes"][0]
 
 
-def dragged(scene, frame, resting=True, **changes):
-    request = {"ticket": scene["ticket"], "asked": scene["asked"], "changes": changes}
-    return unpack(pack(**live.answer(request | {"frame": frame, "resting": resting}, Pace())))
+def dragged(scene, frame, question=None, **changes):
+    about = {"ticket": scene["ticket"], "settings": scene["asked"] | changes, "frame": frame}
+    return unpack(pack(**live.answer(about | (question or {}))))
 
 
 @pytest.mark.parametrize(("length", "n_runs"), [(200, 1), (200, 32), (700, 5)])
@@ -53,39 +52,37 @@ def test_a_resting_drag_shows_what_the_release_will(simulated):
     subject = simulated["simulated-1"]
     during = dragged(sent(subject)[1], 120, alpha=2.0, rho=0.4)
     after = sent(subject, START._replace(alpha=2.0, rho=0.4))[1]
-    assert during["settings"] == after["settings"]
+    assert during["words"] == after["words"]
     assert np.array_equal(matrix(during, 120), matrix(after, 120))
     for field in ("colours", "ellipses", "agreement", "why", "here", "usual"):
         np.testing.assert_equal(during[field], after[field].reshape(200, -1)[120])
     np.testing.assert_equal(during["model"], after["model"])
 
 
-def test_a_moving_drag_uses_the_first_16_runs(simulated):
+def test_a_stop_is_its_settings_own_runs_as_far_as_time_allows(simulated):
     subject = simulated["simulated-1"]
-    during = dragged(sent(subject)[1], 199, resting=False, alpha=2.0)
-    assert (during["settings"][-15:], during["complete"]) == ("mean of 16 runs", False)
-    expected = cm.run_filter(subject.studied, 2.0, n_runs=16).similarity()
-    assert matrix(during, 199) == pytest.approx(expected, abs=0.0051)
+    stop = {"stop": "alpha", "nearby": [1, 2, 4]}
+    for frame, n_runs in ((199, 32), (None, 12)):
+        part = dragged(sent(subject)[1], frame, stop, alpha=2.0)
+        assert part["words"]["n_runs"] == f"mean of {n_runs} runs"
+        expected = cm.run_filter(subject.studied, 2.0, n_runs=n_runs).similarity()
+        assert matrix(part, 199) == pytest.approx(expected, abs=0.0051)
 
 
-def test_a_slow_machine_gets_fewer_runs_until_it_recovers(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(pace.time, "monotonic", lambda: now[0])
-
-    def runs_after_a_while(drag, seconds_a_run):
-        def draw(n_runs):
-            now[0] += n_runs * seconds_a_run
-            return n_runs
-
-        return [drag.keeping_up(draw, 32, 20_000) for _ in range(30)][-1]
-
-    drag = Pace()
-    assert [runs_after_a_while(drag, each) for each in (0.0005, 0.008, 0.1, 0.0005)] == [
-        16,
-        4,
-        1,
-        16,
-    ]
+@pytest.mark.parametrize(("name", "nearby"), [("alpha", [0.3, 1, 9]), ("rho", [0.1, 0.5, 0.95])])
+def test_the_prior_near_a_stop_is_exact_for_that_stops_beliefs(name, nearby):
+    settings = Settings(1, 0.5, n_particles=5000, n_runs=4)
+    scene = sent(dots_only("", DOTS), settings)[1]
+    table = dragged(scene, 5, {"stop": name, "nearby": nearby})["tables"]["why"]
+    assert table["values"] == nearby
+    for value, (prior, fit, belief) in zip(nearby, table["rows"].reshape(-1, 3, 3), strict=True):
+        other = settings._replace(**{name: value})
+        expected = np.zeros(3)
+        for (labels, draws), weight in Exact(DOTS, 1, 0.5).after[5].items():
+            for p, label, _ in moves(labels[-1], draws, other.alpha, other.rho):
+                expected[0 if label == labels[-1] else 1 if label < len(draws) else 2] += weight * p
+        assert prior == pytest.approx(expected, abs=0.005)
+        assert prior * fit == pytest.approx(belief, rel=1e-5)
 
 
 def test_memory_noise_never_reruns_the_filter(simulated, monkeypatch):
@@ -93,7 +90,9 @@ def test_memory_noise_never_reruns_the_filter(simulated, monkeypatch):
     scene = sent(subject)[1]
     expected = cm.run_filter(subject.studied, n_runs=32).recall(0.4).ravel()
     monkeypatch.setattr(frames, "filter_once", None)
-    assert dragged(scene, 5, sigma_x=0.4)["model"] == pytest.approx(expected, abs=1e-5)
+    assert dragged(scene, 5, {"onlyChange": "sigma_x"}, sigma_x=0.4)["model"] == pytest.approx(
+        expected, abs=1e-5
+    )
     assert sent(subject, START._replace(sigma_x=0.4))[1]["model"] == pytest.approx(
         expected, abs=1e-5
     )
@@ -117,6 +116,23 @@ def test_contexts_keep_their_colours_while_scrubbing_and_dragging(simulated):
     assert (along[1:] != along[:-1]).mean() < 0.1
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "values"), [("alpha", np.geomspace(0.001, 100, 13)), ("rho", np.linspace(0, 0.99, 13))]
+)
+def test_a_context_keeps_its_colour_along_the_whole_slider(real, name, values):
+    recoloured = []
+    for subject in list(real.values())[4:7]:
+        scene = sent(subject)[1]
+        colours = [dragged(scene, 199, **{name: value})["colours"] for value in values]
+        labels = [cm.run_filter(subject, n_runs=32, **{name: value}).labels() for value in values]
+        for step in range(12):
+            before, after = (np.equal.outer(each, each) for each in labels[step : step + 2])
+            is_same = (before & after).sum(axis=1) > 0.8 * (before | after).sum(axis=1)
+            recoloured += list((colours[step] != colours[step + 1])[is_same])
+    assert np.mean(recoloured) < 0.015
+
+
 def test_the_player_is_sent_under_500_kb_even_for_a_long_subject(simulated):
     subject = simulated["simulated-1"]
     long = dots_only("long", np.resize(subject.studied, (2000, 2)))
@@ -126,9 +142,10 @@ def test_the_player_is_sent_under_500_kb_even_for_a_long_subject(simulated):
 
 
 def test_the_clouds_blend_by_rho_to_the_n(simulated):
-    show, scene = sent(simulated["simulated-1"])
-    shares = [cloud["n_here"] / show["cloudSize"] for cloud in scene["clouds"]]
-    assert shares == pytest.approx([0.90, 0.59, 0.35], abs=0.005)
+    table = sent(simulated["simulated-1"], START._replace(rho=0.8765))[1]["tables"]["staying"]
+    shares = dict(zip(table["values"], table["rows"].reshape(-1, 3), strict=True))
+    assert shares[0.8765] == pytest.approx([0.8765, 0.5173, 0.2676], abs=1e-4)
+    assert shares[0.99] == pytest.approx([0.99, 0.9510, 0.9044], abs=1e-4)
 
 
 def test_a_long_subjects_predictions_fall_on_frames():

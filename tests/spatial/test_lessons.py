@@ -8,8 +8,9 @@ import contextmem as cm
 from contextmem import coin
 from contextmem.coin.analysis import outcomes
 from contextmem.spatial.analysis import lessons
+from contextmem.spatial.analysis.frames import read_frames
 from contextmem.spatial.analysis.landscape import GRID_ALPHAS, GRID_RHOS
-from contextmem.spatial.figures import lesson_plots
+from contextmem.spatial.figures.scenes import staying
 from contextmem.spatial.model import prior
 from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.model.transitions import Grill
@@ -22,7 +23,7 @@ START = Settings._make(control.default for control in LEARN)
 
 @pytest.mark.slow
 def test_more_memory_noise_makes_a_longer_arrow_that_never_overshoots():
-    shares = [0, *(lessons.lean(sigma_x).share for sigma_x in SIGMA_X.stops[::10]), 1]
+    shares = [0, *(lessons.lean(sigma_x).share for sigma_x in SIGMA_X.positions[::10]), 1]
     assert (np.diff(shares) > 0).all()
 
 
@@ -48,7 +49,8 @@ def test_alpha_adds_colours_and_rho_stretches_runs():
 
 
 def test_new_wins_trial_13_even_when_very_sticky():
-    stay, back, new = lessons.why_this_dot(START._replace(rho=0.99), 13)[-1]
+    frames = read_frames(lessons.LESSON_DOTS, START._replace(rho=0.99), np.array([13]))
+    stay, back, new = frames.why[0, -1]
     assert new > stay + back
 
 
@@ -57,7 +59,7 @@ def test_the_tour_opens_on_rival_stories_being_resampled():
     opening = lessons.stories_at(run, TRIAL.default)
     assert opening.lost > 0
     assert len(opening.distinct()) > 2
-    for trial in TRIAL.stops:
+    for trial in TRIAL.positions:
         stories = lessons.stories_at(run, trial)
         assert stories.lost == 0 or stories.unevenness > 0.5
         averaged = sum(w * np.equal.outer(labels, labels) for labels, w in stories.distinct())
@@ -77,9 +79,7 @@ def test_the_clouds_spread_unless_nothing_sticks():
         for n in (1, 5, 10)
     ]
     assert spreads == sorted(spreads)
-    traces = lesson_plots.blending(START._replace(rho=0.0)).data
-    assert np.array_equal(traces[1]["x"], traces[7]["x"])
-    assert len(traces[0]["x"]) == 0
+    assert not staying(0).any()
 
 
 def test_both_models_find_two_contexts_and_return_to_the_first():

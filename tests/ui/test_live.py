@@ -11,6 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from app import LIVE_DRAWINGS
+from contextmem.spatial.analysis import frames
 from contextmem.spatial.figures import scenes
 from contextmem.spatial.model.settings import Settings
 from contextmem.ui.routes import routes
@@ -42,18 +43,23 @@ def message(simulated):
         "scenes"
     ][0]
 
-    def message(number=1, **fields):
-        request = {"ticket": scene["ticket"], "asked": scene["asked"], "changes": {"rho": 0.5}}
-        return json.dumps(
-            {"id": number, "drawing": "dots", "scenes": [request | {"frame": 9} | fields]}
-        )
+    def message(*numbers, changes=None, ticket=scene["ticket"], **fields):
+        settings = scene["asked"] | {"rho": 0.5} | (changes or {})
+        question = {"scene": 0, "settings": settings, "frame": 9} | fields
+        questions = [question | {"id": number} for number in numbers or [1]]
+        return json.dumps({"drawing": "dots", "tickets": [ticket], "questions": questions})
 
     return message
 
 
+def reply(socket):
+    packed = socket.recv(120)
+    return unpack(packed[4:]) | {"id": int.from_bytes(packed[:4], "little")}
+
+
 def ask(socket, text):
     socket.send(text)
-    return unpack(socket.recv(120))
+    return reply(socket)
 
 
 @pytest.mark.parametrize(
@@ -66,20 +72,37 @@ def ask(socket, text):
         ({"changes": {"n_runs": 33}}, "n_runs must be"),
         ({"changes": {"method": []}}, "method must be"),
         ({"changes": {"colour": 1}}, "settings"),
-        ({"changes": 3}, "settings"),
+        ({"settings": 3}, "settings"),
         ({"frame": 200}, "frame must be"),
+        ({"stop": "rho", "nearby": [0.5, 1]}, "rho must be"),
+        ({"stop": "rho", "nearby": [n / 100 for n in range(99)]}, "nearby"),
+        ({"stop": "alpha", "nearby": "all"}, "nearby"),
         ({"ticket": "AAAA"}, "damaged"),
         ({"ticket": ""}, "dots must"),
     ],
 )
 def test_a_bad_request_is_named_and_the_socket_lives_on(socket, message, fields, cause):
     assert cause in ask(socket, message(**fields))["error"]
-    assert "ρ 0.5" in ask(socket, message())["scenes"][0]["settings"]
+    assert ask(socket, message(2))["part"]["words"]["rho"] == "ρ 0.5"
+
+
+def test_every_question_is_answered_once_without_being_asked_again(socket, message):
+    assert ask(socket, message(1, 2, 3))["id"] == 1
+    socket.send(message(1, 2, 3, 4))  # As if it had crossed with the first reply.
+    assert [reply(socket)["id"] for _ in range(3)] == [2, 3, 4]
+
+
+def test_visitors_share_a_stop(host, socket, message, monkeypatch):
+    stop = message(stop="alpha", nearby=[1], changes={"alpha": 1, "seed": 77})
+    first = ask(socket, stop)["part"]
+    monkeypatch.setattr(frames, "filter_once", None)
+    with connect(f"ws://{host}/live", proxy=None) as other:
+        assert list(ask(other, stop)["part"]["contexts"]) == list(first["contexts"])
 
 
 @pytest.mark.parametrize(
     "garbage",
-    ["", "{", "[" * 10**5, "null", b"\0\xff", '{"id":1,"drawing":"os","scenes":[]}'],
+    ["", "{", "[" * 10**5, "null", b"\0\xff", '{"id":1,"drawing":"os","questions":[]}'],
     ids=len,
 )
 def test_garbage_is_survived(socket, message, garbage):
@@ -101,9 +124,9 @@ def test_another_origin_is_refused(host, origin):
 
 
 def test_a_flood_is_answered_by_its_newest_message(socket, message):
-    for number in range(50):
-        socket.send(message(number, changes={"n_particles": 10_000}))
-    answered = [unpack(socket.recv(120))["id"]]
-    while answered[-1] != 49:
-        answered.append(unpack(socket.recv(120))["id"])
+    for number in range(1, 51):
+        socket.send(message(number, changes={"n_particles": 10_000 - number}))
+    answered = [reply(socket)["id"]]
+    while answered[-1] != 50:
+        answered.append(reply(socket)["id"])
     assert len(answered) < 10

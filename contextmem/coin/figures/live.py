@@ -1,21 +1,31 @@
-"""Answering the player while one of COIN's sliders is being dragged."""
+"""Answering the player while one of COIN's sliders is dragged. ui/live.py describes a question."""
 
 from typing import Any
 
-from contextmem.coin.figures.scenes import Part, model_part, rough, total_trials
-from contextmem.coin.figures.tickets import read_request
-from contextmem.core.pace import Pace
+from contextmem.coin.figures.scenes import model_part, simulation
+from contextmem.coin.figures.tickets import Asked, Experiment, read_question
+from contextmem.core.shared_results import shared_results
+from contextmem.plotting.parts import Part
 
-COST = 8  # A step of COIN's, in steps of the dot model's, which the pace is measured in.
+# Trials x particles, in one run of a stop and in all of them.
+RUN_WORK = 12_000
+STOP_WORK = 110_000
 
 
-def answer(request: dict[str, Any], pace: Pace) -> Part:
-    experiment, asked = read_request(request)
-    if request.get("resting"):
-        return model_part(experiment, asked, asked)
+def answer(question: dict[str, Any]) -> Part:
+    experiment, asked = read_question(question)
+    if "stop" not in question:
+        outcomes = shared_results.get(simulation(experiment, asked), cheap=True)
+        return model_part(experiment, asked, outcomes)
+    used = _lightened(experiment, asked)
+    part = model_part(experiment, used, simulation(experiment, used)())
+    part["words"]["n_runs"] += f" of {used.n_particles} particles"
+    return part
 
-    def draw(n_runs: int) -> Part:
-        return model_part(experiment, asked, rough(experiment, asked, n_runs))
 
-    size = COST * total_trials(experiment) * rough(experiment, asked).n_particles
-    return pace.keeping_up(draw, asked.n_runs, size)
+def _lightened(experiment: Experiment, asked: Asked) -> Asked:
+    """Few enough runs and particles for a stop to keep ahead of a finger."""
+    n_trials = sum(len(each.perturbations) for each in experiment.conditions().values())
+    n_particles = min(max(RUN_WORK // n_trials, 10), 30)
+    n_runs = max(STOP_WORK // (n_trials * n_particles), 2)
+    return asked._replace(n_runs=min(n_runs, asked.n_runs), n_particles=n_particles)

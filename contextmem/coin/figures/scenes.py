@@ -5,22 +5,22 @@ A page gets `show`, and a drag gets only `model_part`, which is what `show` is m
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from contextmem.coin.analysis.effects import Effect, effect_of
 from contextmem.coin.analysis.outcomes import Outcome, run_paradigm
 from contextmem.coin.figures.tickets import Asked, Experiment
+from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.trial_table import Beliefs, sd_over
 from contextmem.core.arrays import Floats
 from contextmem.core.shared_results import shared_results
 from contextmem.plotting.packing import pack
+from contextmem.plotting.parts import Part, heading
 
-Part = dict[str, Any]
 MOST_MEMORIES = 6
 RECENT = 10  # Trials over which the heading splits the output's change.
-ROUGH_WORK = 12_000  # Trials x particles in one run of a rough picture.
 
 
 class Staging(NamedTuple):
@@ -31,8 +31,8 @@ class Staging(NamedTuple):
     reaches: Floats | None = None
 
 
-def show(experiment: Experiment, asked: Asked, used: Asked, staging: Staging) -> bytes:
-    """`used` is `asked`, or a rough version of it."""
+def show(experiment: Experiment, asked: Asked, staging: Staging) -> bytes:
+    outcomes = shared_results.get(simulation(experiment, asked), cheap=True)
     name, schedule = list(experiment.conditions().items())[experiment.shown]
     trials = np.arange(len(schedule.perturbations)) + 1
     is_one_of_several = len(experiment.conditions()) > 1 or name.endswith("(edited)")
@@ -45,7 +45,7 @@ def show(experiment: Experiment, asked: Asked, used: Asked, staging: Staging) ->
         "rests": schedule.rests.astype(np.uint8),
         "cues": list(schedule.cues) if any(schedule.cues or ()) else None,  # type: ignore[arg-type]
         "reaches": staging.reaches,
-        **model_part(experiment, asked, used),
+        **model_part(experiment, asked, outcomes),
     }
     return pack(
         layout="motor",
@@ -63,22 +63,11 @@ def simulation(experiment: Experiment, used: Asked) -> Callable[[], dict[str, Ou
     return partial(run_paradigm, experiment.conditions(), used.parameters, *runs, experiment.rates)
 
 
-def rough(experiment: Experiment, asked: Asked, n_runs: int = 4) -> Asked:
-    """Few enough runs and particles to draw at once."""
-    n_particles = min(max(ROUGH_WORK // total_trials(experiment), 10), 30)
-    return asked._replace(n_runs=min(n_runs, asked.n_runs), n_particles=n_particles)
-
-
-def total_trials(experiment: Experiment) -> int:
-    return sum(len(each.perturbations) for each in experiment.conditions().values())
-
-
 def effect_in(experiment: Experiment, outcomes: dict[str, Outcome]) -> Effect:
     return effect_of(experiment.phenomenon, outcomes, list(outcomes)[experiment.shown])
 
 
-def model_part(experiment: Experiment, asked: Asked, used: Asked) -> Part:
-    outcomes = shared_results.get(simulation(experiment, used), cheap=True)
+def model_part(experiment: Experiment, used: Asked, outcomes: dict[str, Outcome]) -> Part:
     outcome = list(outcomes.values())[experiment.shown]
     effect = effect_in(experiment, outcomes)
     beliefs = outcome.beliefs
@@ -94,23 +83,29 @@ def model_part(experiment: Experiment, asked: Asked, used: Asked) -> Part:
             part: outcome.components[part] - outcome.components[part][before]
             for part in ("proper", "apparent")
         },
-        "memories": [
-            {
-                "state": beliefs.state[:, memory],
-                "sd": beliefs.state_sd[:, memory],
-                "held": beliefs.held[:, memory],
-                "expected": beliefs.predicted[:, memory],
-                "blamed": beliefs.responsibility[:, memory],
-            }
-            for memory in range(count)
-        ],
+        "memories": [_memory(beliefs, memory, memory < count) for memory in range(MOST_MEMORIES)],
         "others": {
             "expected": beliefs.predicted[:, count:].sum(axis=1),
             "blamed": beliefs.responsibility[:, count:].sum(axis=1),
         },
         "effect": effect._asdict() | {"series": [each._asdict() for each in effect.series]},
-        "settings": _settings_line(used, is_rough=used != asked),
-        "complete": used == asked,
+        **heading(_words(used.parameters), used.as_dict()),
+    }
+
+
+def _memory(beliefs: Beliefs, memory: int, is_used: bool) -> Part:
+    """Every setting has them all, so that one can fade in during a drag."""
+
+    def column(values: Floats, absent: float) -> Floats:
+        return values[:, memory] if is_used else np.full(len(values), absent)
+
+    return {
+        "presence": int(is_used),
+        "state": column(beliefs.state, np.nan),
+        "sd": column(beliefs.state_sd, np.nan),
+        "held": column(beliefs.held, np.nan),
+        "expected": column(beliefs.predicted, 0.0),
+        "blamed": column(beliefs.responsibility, 0.0),
     }
 
 
@@ -120,10 +115,10 @@ def _n_memories(beliefs: Beliefs) -> int:
     return min(int(is_used.sum()), MOST_MEMORIES)
 
 
-def _settings_line(used: Asked, is_rough: bool) -> str:
-    given = used.parameters
-    runs = f"mean of {used.n_runs} runs" if used.n_runs > 1 else "1 run"
-    return (
-        f"Simulated: ρ {given.rho:.3g}, γ {given.gamma:.3g}, α {given.alpha:,.6g}, retention "
-        f"{given.mu_a:.3g}, seed {used.seed}, {runs}{' (rough)' * is_rough}"
-    )
+def _words(given: Parameters) -> dict[str, str]:
+    return {
+        "rho": f"Simulated: ρ {given.rho:.3g}",
+        "gamma": f"γ {given.gamma:.3g}",
+        "alpha": f"α {given.alpha:,.6g}",
+        "mu_a": f"retention {given.mu_a:.3g}",
+    }

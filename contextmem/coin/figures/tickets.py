@@ -57,14 +57,14 @@ class Asked(NamedTuple):
         return asdict(self.parameters) | {"n_runs": self.n_runs, "seed": self.seed}
 
 
-def read_request(request: dict[str, Any]) -> tuple[Experiment, Asked]:
+def read_question(question: dict[str, Any]) -> tuple[Experiment, Asked]:
     try:
-        phenomenon, shown, edits, sizes, cues, rates = json.loads(request["ticket"])
+        phenomenon, shown, edits, sizes, cues, rates = json.loads(question["ticket"])
         rates = Rates(*(checks.number("a rate", rate, 0, 1) for rate in rates))
         cues = cues and tuple(cues)
         experiment = Experiment(phenomenon, shown, tuple(edits), tuple(sizes), cues, rates)
         checks.whole("the condition", shown, 0, len(experiment.conditions()) - 1)
-        values = request["asked"] | request["changes"]
+        values = dict(question["settings"])
         n_runs = checks.whole("n_runs", values.pop("n_runs"), 1, MOST_RUNS)
         seed = checks.whole("seed", values.pop("seed"), 0, 2**64 - 1)
         checks.whole("max_contexts", values["max_contexts"], 1, MOST_CONTEXTS)
@@ -75,4 +75,4 @@ def read_request(request: dict[str, Any]) -> tuple[Experiment, Asked]:
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
-        raise InputError("the request needs a ticket, settings and changes to them") from None
+        raise InputError("a question needs a ticket and settings") from None

@@ -3,6 +3,7 @@
 Each run is read and then dropped, so memory does not grow with their number.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from contextmem.spatial.model.readouts import Noise
 from contextmem.spatial.model.run import filter_once
 from contextmem.spatial.model.settings import Settings, is_large
 from contextmem.spatial.model.transitions import Grill
-from contextmem.spatial.model.weighing import weigh_choices, with_fit
+from contextmem.spatial.model.weighing import prior_of_choices, weigh_choices, with_fit, with_prior
 
 MAX_FRAMES = 250
 CLOUD_SIZE = 128
@@ -40,6 +41,7 @@ class Frames(NamedTuple):
     here: Floats  # (frames, CLOUD_SIZE, 2): predictions if the context sticks
     usual: Floats  # The same, if it does not.
     why: Floats  # (frames, 3, choices): prior, fit and belief
+    why_nearby: Floats  # (grills, frames, 3, choices): the same particles under other priors
     change: Floats  # (dots,), like the next
     contexts: Floats
     pools: list[Records]  # Enough to recall the dots with any memory noise.
@@ -56,6 +58,8 @@ class _Sheet(NamedTuple):
     here: Floats
     usual: Floats
     odds: Floats  # (runs, frames, 2, choices)
+    grills: Floats  # (grills, 2)
+    priors: Floats  # (runs, grills, frames, choices)
 
 
 def frame_trials(n_trials: int, predictions: Predictions | None = None) -> Ints:
@@ -70,7 +74,13 @@ def frame_trials(n_trials: int, predictions: Predictions | None = None) -> Ints:
     return trials
 
 
-def read_frames(dots: Floats, settings: Settings, rows: Ints, only: int | None = None) -> Frames:
+def read_frames(
+    dots: Floats,
+    settings: Settings,
+    rows: Ints,
+    only: int | None = None,
+    nearby: Sequence[Grill] = (),
+) -> Frames:
     """A frame for each trial in `rows`, which are also the matrix's, or for frame `only` alone."""
     frames = np.arange(len(rows)) if only is None else np.array([only])
     row_of = np.full(len(dots) + 1, -1)
@@ -84,6 +94,8 @@ def read_frames(dots: Floats, settings: Settings, rows: Ints, only: int | None =
         np.empty((len(frames), CLOUD_SIZE, 2)),
         np.empty((len(frames), CLOUD_SIZE, 2)),
         np.empty((settings.n_runs, len(frames), 2, 3)),
+        np.array(nearby, float).reshape(-1, 2),
+        np.empty((settings.n_runs, len(nearby), len(frames), 3)),
     )
     teams = min(CORES, settings.n_runs, 8)
     similarity = np.zeros((teams, sheet.frame_starts[-1]), np.int32)
@@ -109,6 +121,7 @@ def read_frames(dots: Floats, settings: Settings, rows: Ints, only: int | None =
     amounts = np.empty(similarity.shape[1], np.int8)
     count = _list_changes(similarity, sheet.frame_starts, settings.n_runs, gaps, amounts)
     change, contexts = by_trial.mean(axis=1)
+    why = with_fit(sheet.odds.mean(axis=0))
     return Frames(
         trials=sheet.trials,
         gaps=gaps[:count].copy(),
@@ -116,7 +129,8 @@ def read_frames(dots: Floats, settings: Settings, rows: Ints, only: int | None =
         stories=sheet.stories,
         here=sheet.here,
         usual=sheet.usual,
-        why=with_fit(sheet.odds.mean(axis=0)),
+        why=why,
+        why_nearby=with_prior(why, sheet.priors.mean(axis=0)),
         change=change,
         contexts=contexts,
         pools=pools,
@@ -155,6 +169,13 @@ def _read(
         odds = weigh_choices(history, belief, grill, dots[trial - 1], trial)
         for stage, choice in np.ndindex(2, 3):
             sheet.odds[run, frame, stage, choice] = odds[stage, choice]
+        for other in range(len(sheet.grills)):
+            its_grill = Grill(sheet.grills[other, 0], sheet.grills[other, 1])
+            prior = prior_of_choices(history.particles[trial - 1], its_grill)
+            for choice in range(3):
+                sheet.priors[run, other, frame, choice] = (
+                    prior[choice] if trial > 1 else odds[0, choice]
+                )
 
         belief = readouts.belief_at(history, trial, grill.alpha)
         believed_at = trial

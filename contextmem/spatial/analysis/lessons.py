@@ -1,13 +1,14 @@
 """The numbers behind the Learn page's figures and sentences."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from contextmem.core.arrays import Floats, Ints
 from contextmem.core.seeds import generator, spawn
-from contextmem.spatial.analysis.frames import read_frames
 from contextmem.spatial.data.design import Block, session
+from contextmem.spatial.data.subject import Subject, dots_only
 from contextmem.spatial.model import prior, readouts
 from contextmem.spatial.model.contexts import ellipse
 from contextmem.spatial.model.run import Run, run_filter
@@ -34,6 +35,10 @@ STARTERS = {
     "Slow drift": _scatter(*zip(0.6 * np.cos(_ARC), 0.6 * np.sin(_ARC), strict=True), each=1),
     "One outlier": np.insert(_scatter((-0.3, 0.2), each=15), 9, (0.55, -0.4), axis=0),
 }
+
+
+def lesson_subject() -> Subject:
+    return replace(dots_only("The lesson's dots", LESSON_DOTS), origin="simulated")
 
 
 def lesson_run(settings: Settings) -> Run:
@@ -78,11 +83,6 @@ def prior_draws(settings: Settings) -> PriorDraws:
         (STRIP_LENGTH / runs[0], STRIP_LENGTH / runs[1]),
         (prior.expected_contexts(grill, STRIP_LENGTH), float(labels.max(axis=1).mean() + 1)),
     )
-
-
-def why_this_dot(settings: Settings, trial: int) -> Floats:
-    """(3, choices): prior, fit and belief, just as Explore shows them."""
-    return read_frames(LESSON_DOTS, settings, np.array([trial])).why[0]
 
 
 class Stories(NamedTuple):

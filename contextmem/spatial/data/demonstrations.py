@@ -18,6 +18,7 @@ class Demonstration(NamedTuple):
     title: str
     sentence: str
     parameter: str  # The one to move.
+    trial: int  # To open on: here that parameter decides "Why this dot?".
     dots: Floats
 
 
@@ -47,18 +48,21 @@ DEMONSTRATIONS = {
         "α: one place or three?",
         "Do these simulated dots come from one broad place, or three close ones? Drag α.",
         "alpha",
+        35,
         _visits(_in_sixes("ABCABC"), _TRIANGLE, 0.11, seed=22),
     ),
     "simulated-demo-rho": Demonstration(
         "ρ: a stray or a switch?",
         "Some simulated dots, like the last, fall between two places: strays, or switches? Drag ρ.",
         "rho",
+        36,
         _strays(),
     ),
     "simulated-demo-return": Demonstration(
         "Back again, or new?",
         "Simulated dots visit three places, then land near each again: returns, or new? Drag α.",
         "alpha",
+        25,
         _visits(_in_sixes("ABCabc"), _FIRST_VISITS | _NEAR_THEM, 0.07, seed=4),
     ),
 }
@@ -69,3 +73,13 @@ def demonstration_subjects() -> dict[str, Subject]:
         name: replace(dots_only(name, each.dots), origin="simulated", title=each.title)
         for name, each in DEMONSTRATIONS.items()
     }
+
+
+def opening_of(subject: Subject) -> str:
+    """The trial that the player opens on, as a link has it."""
+    return str(DEMONSTRATIONS[subject.name].trial) if subject.title else "end"
+
+
+def zoom_for(subject: Subject) -> float:
+    """A demonstration's dots fill the picture. An experiment's keep their place in the circle."""
+    return float(20 / np.ceil(20 * np.abs(subject.studied).max() + 0.5)) if subject.title else 1.0

@@ -8,19 +8,13 @@ from contextmem.plotting.palette import (
     CONTEXTS,
     MODEL,
     NEUTRAL,
-    PEOPLE,
-    SECOND,
     context_colour,
     faded,
 )
 from contextmem.plotting.traces import arrows, bars, dots, heatmap, line
 from contextmem.spatial.analysis import lessons
-from contextmem.spatial.analysis.frames import CLOUD_SIZE, read_frames
 from contextmem.spatial.figures.dot_plots import coloured_dots, last_dot, trial_matrix
-from contextmem.spatial.figures.scenes import cloud_blends
 from contextmem.spatial.model.run import Run
-from contextmem.spatial.model.settings import Settings
-from contextmem.spatial.model.weighing import CHOICES
 
 HEIGHT = 350
 
@@ -94,51 +88,6 @@ def prior_strips(draws: lessons.PriorDraws) -> Figure:
     return figure
 
 
-def microscope(run: Run, trial: int, why: Floats) -> Figure:
-    titles = [f"Simulated dots to trial {trial}", "Prior", "× Fit", "= Belief"]
-    figure = Figure(HEIGHT - 30, titles, gap=0.04)
-    previous = dots(
-        run.dots[trial - 2 : trial - 1],
-        "rgba(0,0,0,0)",
-        "The dot before",
-        size=15,
-        line={"color": MODEL, "width": 2},
-    )
-    # A ring, so that it never hides an earlier dot, which may be the one that explains it.
-    latest = dots(
-        run.dots[trial - 1 : trial],
-        PEOPLE,
-        "This dot",
-        size=17,
-        symbol="diamond-open",
-        line={"width": 2.5},
-    )
-    figure.add(coloured_dots(run.dots[: trial - 1], run.labels(trial - 1)), previous, latest)
-    figure.arena(ticks=False)
-    for panel, values in enumerate(why, 1):
-        sideways: Part = {"x": values, "y": CHOICES, "orientation": "h", "hoverinfo": "x+y"}
-        numbers: Part = {"text": [two_digits(value) for value in values], "textposition": "outside"}
-        figure.add(bars([], [], MODEL if panel == 3 else NEUTRAL) | sideways | numbers, panel=panel)
-        reach = np.nanmax(values) if panel == 2 else 1
-        figure.axes(
-            panel,
-            {"range": [0, 1.3 * reach], "visible": False},
-            {"autorange": "reversed", "showticklabels": panel == 1},
-        )
-    figure.short_on_a_phone = 1, 2, 3
-    figure.share_width([3, 2, 2, 2])
-    figure.axes(0, {"domain": [0, 0.24]})
-    return figure
-
-
-def two_digits(number: float) -> str:
-    if np.isnan(number):
-        return "–"
-    if number < 1e-4:
-        return "≈0" if number else "0"
-    return np.format_float_positional(number, precision=2, fractional=False, trim="-")
-
-
 def rival_stories(stories: lessons.Stories) -> Figure:
     titles = [
         "Each particle's story of simulated dots",
@@ -177,28 +126,4 @@ def averaging(run: Run, trial: int, stories: lessons.Stories) -> Figure:
     trial_matrix(figure, len(heaviest), run.similarity(trial), MODEL, "P(same context)", zmax=1)
     for panel in range(1, len(heaviest) + 1):
         figure.axes(panel, y={"showticklabels": False, "title": ""})
-    return figure
-
-
-def blending(settings: Settings) -> Figure:
-    blends = cloud_blends(settings.rho)
-    frames = read_frames(lessons.LESSON_DOTS, settings, np.array([len(lessons.LESSON_DOTS)]))
-    titles = [f"+{blend.horizon}: {blend.weight:.0%} where I am" for blend in blends]
-    figure = Figure(HEIGHT + 20, titles, gap=0.03)
-    for panel, (_, _, n_here) in enumerate(blends):
-        names = (None,) * 3 if panel else ("Where I am", "Where I usually am", "Last simulated dot")
-        figure.add(
-            dots(frames.here[-1, :n_here], MODEL, names[0], opacity=0.65),
-            dots(
-                frames.usual[-1, n_here:CLOUD_SIZE],
-                SECOND,
-                names[1],
-                opacity=0.65,
-                symbol="square",
-                size=6,
-            ),
-            last_dot(lessons.LESSON_DOTS[-1], names[2]),
-            panel=panel,
-        )
-        figure.arena(panel, ticks=False)
     return figure

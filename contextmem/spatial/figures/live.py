@@ -1,37 +1,54 @@
-"""Answering the player while a slider is being dragged."""
+"""Answering the player while a slider is being dragged. ui/live.py describes a question."""
 
-from functools import partial
 from typing import Any
+
+import numpy as np
 
 from contextmem.core import checks
 from contextmem.core.errors import InputError
-from contextmem.core.pace import Pace
-from contextmem.spatial.figures.scenes import Part, affordable, frame_part, recall_part
+from contextmem.plotting.parts import Part
+from contextmem.spatial.figures import scenes
+from contextmem.spatial.figures.dials import MOST_PARTICLES, MOST_RUNS
 from contextmem.spatial.figures.tickets import read_ticket
 from contextmem.spatial.model.settings import Settings
 
-MOST_RUNS = 32
-MOST_PARTICLES = 10_000
+# Trials x particles x runs in a stop, which takes about as long as two frames of the screen.
+ONE_FRAME_WORK = 800_000
+EVERY_FRAME_WORK = 240_000
+MOST_NEARBY = 64
+NEARBY_WHILE_PLAYING = 7
 
 
-def answer(request: dict[str, Any], pace: Pace) -> Part:
-    """What differs between a scene that the player holds, under `asked`, and its `changes`."""
+def answer(question: dict[str, Any]) -> Part:
     try:
-        ticket = str(request["ticket"])
-        held = Settings(**request["asked"])
-        asked = held._replace(**request["changes"])
-    except (KeyError, TypeError, ValueError):
-        raise InputError("the request needs a ticket, settings and changes to them") from None
+        ticket = str(question["ticket"])
+        asked = Settings(**question["settings"])
+    except (KeyError, TypeError):
+        raise InputError("a question needs a ticket and settings") from None
     subject, rows = read_ticket(ticket)
     checks.whole("n_particles", asked.n_particles, 1, MOST_PARTICLES)
     checks.whole("n_runs", asked.n_runs, 1, MOST_RUNS)
     asked = asked.checked(n_trials=1)
-    if request["changes"].keys() <= {"sigma_x"}:
-        return recall_part(ticket, asked)
+    if question.get("onlyChange") == "sigma_x":
+        return scenes.recall_part(ticket, asked)
 
-    frame = checks.whole("frame", request.get("frame"), 0, len(rows) - 1)
-    draw = partial(frame_part, ticket, asked, frame)
-    settings = affordable(asked, len(subject.studied))
-    if request.get("resting"):
-        return draw(settings.n_runs)
-    return pace.keeping_up(draw, settings.n_runs, len(subject.studied) * settings.n_particles)
+    frame = question.get("frame")
+    if frame is not None:
+        checks.whole("frame", frame, 0, len(rows) - 1)
+    if "stop" not in question:
+        return scenes.beliefs_part(ticket, asked, frame)
+    work = EVERY_FRAME_WORK if frame is None else ONE_FRAME_WORK
+    used = scenes.with_fewer_runs(asked, len(subject.studied), work)
+    return scenes.stop_part(ticket, used, frame, _nearby(question, asked))
+
+
+def _nearby(question: dict[str, Any], asked: Settings) -> scenes.Nearby:
+    if (name := question["stop"]) not in ("alpha", "rho"):
+        return "", ()
+    values = np.unique(checks.shaped("nearby", question.get("nearby", []), (None,)))
+    checks.whole("the number of nearby values", len(values), 1, MOST_NEARBY)
+    for end in (values[0], values[-1]):
+        asked._replace(**{name: end}).checked(n_trials=1)
+    if question.get("frame") is None:
+        values = np.unique(np.quantile(values, np.linspace(0, 1, NEARBY_WHILE_PLAYING)))
+    return name, tuple(values.tolist())

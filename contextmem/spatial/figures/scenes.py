@@ -1,7 +1,7 @@
 """Everything that the player draws of one subject under one setting, packed for the browser.
 
-A page gets every frame, from `scene`. A drag gets just the frame on screen, from `frame_part`, or
-just the recall, from `recall_part`. Those are what `scene` is made of, so the two routes agree.
+A page gets every frame, from `scene`. A drag gets `beliefs_part` or `recall_part`. Those are what
+`scene` is made of, so the two routes agree.
 """
 
 from collections.abc import Sequence
@@ -9,31 +9,28 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from contextmem.core.arrays import Ints, Records
+from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.shared_results import shared_results
 from contextmem.plotting.packing import pack
+from contextmem.plotting.parts import Part, heading, table
 from contextmem.spatial.analysis.colouring import colour_frames
 from contextmem.spatial.analysis.frames import CLOUD_SIZE, LEVELS, frame_trials, read_frames
 from contextmem.spatial.analysis.scores import cosines, running_mean
+from contextmem.spatial.data.demonstrations import zoom_for
 from contextmem.spatial.data.subject import Subject, first_trials
+from contextmem.spatial.figures.dials import DIALS
 from contextmem.spatial.figures.tickets import read_ticket, write_ticket
 from contextmem.spatial.model.run import mean_recall
 from contextmem.spatial.model.settings import HORIZONS, Settings
+from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.model.weighing import CHOICES
 
-Part = dict[str, Any]
+Nearby = tuple[str, tuple[float, ...]]  # A setting of the prior, and values for it.
 CLOUD_UNIT = 1000  # Cloud points travel as 16-bit thousandths of the radius.
 # Trials x particles x runs. It is half the library's limit for one run: visitors share the server.
 MOST_WORK = 2_000_000
-
-
-class Blend(NamedTuple):
-    """A cloud has `n_here` points from "where I am", and the rest from "where I usually am"."""
-
-    horizon: int
-    weight: float
-    n_here: int
 
 
 class Side(NamedTuple):
@@ -44,7 +41,7 @@ class Side(NamedTuple):
     sliders: tuple[tuple[str, str], ...] = ()
 
 
-def show(layout: str, *sides: Side) -> bytes:
+def show(layout: str, *sides: Side, **extras: Any) -> bytes:
     """One scene, or two on one playhead over the trials that both subjects have."""
     shared = min(len(side.subject.studied) for side in sides)
     lead = sides[0].subject
@@ -61,6 +58,8 @@ def show(layout: str, *sides: Side) -> bytes:
         choices=CHOICES,
         levels=LEVELS,
         cloudSize=CLOUD_SIZE,
+        horizons=HORIZONS,
+        **extras,
     )
 
 
@@ -74,9 +73,11 @@ def scene(side: Side, ticket: str) -> Part:
         "name": side.subject.label,
         "asked": side.asked._asdict(),
         "sliders": dict(side.sliders),
+        "zoom": zoom_for(side.subject),
+        "tables": {"staying": _staying(side.asked.rho)},
     }
     if not len(side.subject.studied):
-        return part | {"clouds": _clouds(side.asked.rho)}
+        return part
     subject, rows = read_ticket(ticket)
     shown = subject.studied[rows - 1] @ (1, 1j)
     distances = np.abs(shown[:, None] - shown)[np.tri(len(shown), k=-1, dtype=bool)]
@@ -93,27 +94,32 @@ def scene(side: Side, ticket: str) -> Part:
     }
 
 
-def frame_part(ticket: str, asked: Settings, frame: int, n_runs: int) -> Part:
-    """One frame, from no more than the first `n_runs` runs."""
+def beliefs_part(ticket: str, asked: Settings, frame: int | None) -> Part:
+    """One frame, or all of them, just as a page would show this setting."""
+    if frame is None:
+        return _every_frame(ticket, asked)[0] | recall_part(ticket, asked)
     settings = affordable(asked, len(read_ticket(ticket)[0].studied))
-    settings = settings._replace(n_runs=min(n_runs, settings.n_runs))
     part, pools = _beliefs(ticket, settings, frame)
-    return part | _recall(ticket, pools, settings, asked)
+    return part | _recall(ticket, pools, settings)
+
+
+def stop_part(
+    ticket: str, used: Settings, frame: int | None, nearby: Nearby, sigmas: Sequence[float] = ()
+) -> Part:
+    """A stop on a slider, with tables of what can change around it without running the filter."""
+    part, pools = _beliefs(ticket, used, frame, nearby)
+    if sigmas:
+        recalls = [_recall(ticket, pools, used._replace(sigma_x=each)) for each in sigmas]
+        for field in ("model", "cosine"):
+            rows = np.array([recall[field] for recall in recalls])
+            part["tables"][field] = table("sigma_x", sigmas, rows)
+    return _recall(ticket, pools, used) | part
 
 
 def recall_part(ticket: str, asked: Settings) -> Part:
     """All that memory noise changes. The filter's runs are found again, and not repeated."""
     settings = affordable(asked, len(read_ticket(ticket)[0].studied))
-    return _recall(ticket, _every_frame(ticket, asked)[1], settings, asked)
-
-
-def part_for_each_noise(
-    ticket: str, asked: Settings, sigmas: Sequence[float]
-) -> tuple[Part, list[Part]]:
-    """Every frame, and then what each memory noise changes."""
-    used = affordable(asked, len(read_ticket(ticket)[0].studied))
-    part, pools = _beliefs(ticket, used)
-    return part, [_recall(ticket, pools, used._replace(sigma_x=each), asked) for each in sigmas]
+    return _recall(ticket, _every_frame(ticket, asked)[1], settings)
 
 
 def affordable(asked: Settings, n_trials: int) -> Settings:
@@ -123,8 +129,22 @@ def affordable(asked: Settings, n_trials: int) -> Settings:
     return asked._replace(n_particles=n_particles, n_runs=min(asked.n_runs, room // n_particles))
 
 
-def cloud_blends(rho: float) -> list[Blend]:
-    return [Blend(n, rho**n, round(rho**n * CLOUD_SIZE)) for n in HORIZONS]
+def with_fewer_runs(asked: Settings, n_trials: int, work: int) -> Settings:
+    """`work` is trials x particles x runs. There is always one run."""
+    settings = affordable(asked, n_trials)
+    return settings._replace(
+        n_runs=min(settings.n_runs, work // (n_trials * settings.n_particles) or 1)
+    )
+
+
+def staying(rho: ArrayLike) -> Floats:
+    """(..., horizons): the share of each cloud that comes from "where I am"."""
+    return np.power.outer(rho, HORIZONS)
+
+
+def _staying(rho: float) -> Part:
+    values = sorted({*DIALS["rho"].positions, rho})
+    return table("rho", values, staying(values))
 
 
 def _every_frame(ticket: str, asked: Settings) -> tuple[Part, list[Records]]:
@@ -133,10 +153,12 @@ def _every_frame(ticket: str, asked: Settings) -> tuple[Part, list[Records]]:
 
 
 def _beliefs(
-    ticket: str, settings: Settings, only: int | None = None
+    ticket: str, settings: Settings, only: int | None = None, nearby: Nearby = ("", ())
 ) -> tuple[Part, list[Records]]:
     subject, rows = read_ticket(ticket)
-    frames = read_frames(subject.studied, settings, rows, only)
+    name, values = nearby
+    grills = [Grill(settings.alpha, settings.rho)._replace(**{name: value}) for value in values]
+    frames = read_frames(subject.studied, settings, rows, only, grills)
     part = {
         "first": only or 0,
         "count": len(frames.trials),
@@ -145,25 +167,20 @@ def _beliefs(
         "why": frames.why,
         "change": frames.change,
         "contexts": frames.contexts,
-        "clouds": _clouds(settings.rho),
         "cloudUnit": CLOUD_UNIT,
         "here": (frames.here.clip(-30, 30) * CLOUD_UNIT).astype(np.int16),
         "usual": (frames.usual.clip(-30, 30) * CLOUD_UNIT).astype(np.int16),
     }
+    if name:
+        part["tables"] = {"why": table(name, values, frames.why_nearby)}
     return part, frames.pools
 
 
-def _recall(ticket: str, pools: list[Records], used: Settings, asked: Settings) -> Part:
+def _recall(ticket: str, pools: list[Records], used: Settings) -> Part:
     subject, _ = read_ticket(ticket)
     recalled = mean_recall(pools, subject.studied, used.sigma_x)
-    runs = f"mean of {used.n_runs} runs" if used.n_runs > 1 else "1 run"
     return {
         "model": recalled,
         "cosine": running_mean(cosines(subject, recalled)),
-        "settings": f"{used}, seed {used.seed}, {runs}",
-        "complete": used.n_runs == affordable(asked, len(recalled)).n_runs,
+        **heading(used.words(), used._asdict()),
     }
-
-
-def _clouds(rho: float) -> list[Part]:
-    return [blend._asdict() for blend in cloud_blends(rho)]

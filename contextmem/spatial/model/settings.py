@@ -49,10 +49,18 @@ class Settings(NamedTuple):
             checks.whole(f"n_runs ({size})", self.n_runs, 1, most_runs),
         )
 
-    def __str__(self) -> str:
+    def words(self) -> dict[str, str]:
+        """By the name of the setting that each phrase gives."""
         particles = f"{self.n_particles:,} particle{'s' * (self.n_particles > 1)}"
-        method = " (Fearnhead)" * (self.method == "fearnhead")
-        return f"α {self.alpha:g}, ρ {self.rho:g}, σx {self.sigma_x:g}, {particles}{method}"
+        return {
+            "alpha": f"α {self.alpha:g}",
+            "rho": f"ρ {self.rho:g}",
+            "sigma_x": f"σx {self.sigma_x:g}",
+            "n_particles": particles + " (Fearnhead)" * (self.method == "fearnhead"),
+        }
+
+    def __str__(self) -> str:
+        return ", ".join(self.words().values())
 
 
 PAPER = Settings()

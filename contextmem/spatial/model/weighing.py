@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from contextmem.core.arrays import Floats
-from contextmem.core.compiled import kernel
+from contextmem.core.arrays import Floats, Records
+from contextmem.core.compiled import kernel, step
 from contextmem.spatial.model.contexts import EMPTY, density
 from contextmem.spatial.model.particles import History
 from contextmem.spatial.model.readouts import Belief, mixture_density
@@ -13,13 +13,25 @@ CHOICES = ("Stay", "Return", "New")
 STAY, RETURN, NEW = range(3)
 
 
+@step
+def prior_of_choices(particles: Records, grill: Grill) -> tuple[float, float, float]:
+    """Of the next dot. To stay is to stick, or to redraw the current context."""
+    stay = back = new = 0.0
+    for particle in particles:
+        stick, per_draw, opening = move_probabilities(grill, particle.draws)
+        stay += particle.weight * (stick + per_draw * particle.own_draws)
+        back += particle.weight * per_draw * (particle.draws - particle.own_draws)
+        new += particle.weight * opening
+    return stay, back, new
+
+
 @kernel
 def weigh_choices(
     history: History, before: Belief, grill: Grill, dot: Floats, trial: int
 ) -> Floats:
     """(2, choices): each one's prior, and its probability once `dot` is seen on `trial`.
 
-    `before` is the belief after the trial before. To stay is to stick, or to redraw that context.
+    `before` is the belief after the trial before.
     """
     odds = np.zeros((2, 3))
     prior = odds[0]
@@ -34,14 +46,12 @@ def weigh_choices(
         redrawn[particle.context] += particle.weight * per_draw * particle.own_draws
     staying = grill.rho * before.current + redrawn
     returning = (1 - grill.rho) * before.usual - redrawn
-    prior[NEW] = returning[EMPTY]
     returning[EMPTY] = 0.0
     for index in range(len(returning)):
         if returning[index] <= 1e-12 * redrawn[index]:  # What rounding left.
             returning[index] = 0.0
 
-    prior[STAY] = staying.sum()
-    prior[RETURN] = returning.sum()
+    prior[STAY], prior[RETURN], prior[NEW] = prior_of_choices(history.particles[trial - 1], grill)
     joint[STAY] = mixture_density(history.pool, staying, dot)
     joint[RETURN] = mixture_density(history.pool, returning, dot)
     joint[NEW] = prior[NEW] * density(history.pool[EMPTY], dot)
@@ -56,3 +66,9 @@ def with_fit(odds: Floats) -> Floats:
     """
     prior, belief = np.moveaxis(odds, -2, 0)
     return np.stack([prior, belief / np.where(prior > 0, prior, np.nan), belief], axis=-2)
+
+
+def with_prior(why: Floats, prior: Floats) -> Floats:
+    """`why`, as `with_fit` gives it, had the same particles met the dot with another prior."""
+    joint = prior * np.nan_to_num(why[..., 1, :])
+    return with_fit(np.stack([prior, joint / joint.sum(axis=-1, keepdims=True)], axis=-2))

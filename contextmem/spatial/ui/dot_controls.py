@@ -7,49 +7,27 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.figures.live import MOST_PARTICLES, MOST_RUNS
+from contextmem.spatial.figures.dials import DIALS, MOST_RUNS
 from contextmem.spatial.figures.scenes import Side, affordable
 from contextmem.spatial.model.settings import PAPER, Settings
 from contextmem.ui import link
 from contextmem.ui.controls import SEED, Choice, Count
-from contextmem.ui.slider import Slider, log_stops, stops_toward_one, whole_stops
+from contextmem.ui.slider import Slider
 from contextmem.ui.viewport import controls_area
 
 START = PAPER._replace(n_runs=MOST_RUNS)
 
-ALPHA = Slider(
-    "alpha",
-    "Concentration α",
-    PAPER.alpha,
-    "How readily the model opens a new context. Low lumps dots together; high splits them.",
-    log_stops(0.001, 100),
-    mark=(PAPER.alpha, "paper"),
-)
-RHO = Slider(
-    "rho",
-    "Stickiness ρ",
-    PAPER.rho,
-    "The prior chance that the next dot simply stays in the current context.",
-    stops_toward_one(0, 0.99),
-    mark=(PAPER.rho, "paper"),
-)
-SIGMA_X = Slider(
-    "sigma_x",
-    "Memory noise σx",
-    PAPER.sigma_x,
-    "How blurred the memory of a dot is, in circle radii. A blurrier memory leans harder on its "
-    "context. It changes the recall arrows only, never the clustering.",
-    log_stops(0.01, 1),
-    mark=(PAPER.sigma_x, "paper"),
-)
-PARTICLES = Slider(
-    "particles",
-    "Particles",
-    PAPER.n_particles,
-    "How many rival stories each run keeps about which dot came from which context.",
-    whole_stops(log_stops(1, MOST_PARTICLES)),
-    mark=(PAPER.n_particles, "paper"),
-)
+
+def _slider(name: str, key: str) -> Slider:
+    label, about, positions, _ = DIALS[name]
+    start = getattr(PAPER, name)
+    return Slider(key, label, start, about, positions, mark=(start, "paper"))
+
+
+ALPHA = _slider("alpha", "alpha")
+RHO = _slider("rho", "rho")
+SIGMA_X = _slider("sigma_x", "sigma_x")
+PARTICLES = _slider("n_particles", "particles")
 METHOD = Choice(
     "method",
     "Filter",

@@ -19,7 +19,7 @@ MARKED = "fitted"  # The link's key for the subject whose interval is on the sli
 
 
 def settings_for(subject: Subject, rho: Estimate) -> dict[str, object]:
-    return {MARKED: subjects.key_of(subject), RHO.key: min(round(rho.value, 2), RHO.stops[-1])}
+    return {MARKED: subjects.key_of(subject), RHO.key: min(round(rho.value, 2), RHO.positions[-1])}
 
 
 def show_controls_for(subject: Subject) -> None:

@@ -4,11 +4,16 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from contextmem.spatial.data.demonstrations import demonstration_subjects
+import streamlit as st
+
+from contextmem.spatial.data.demonstrations import demonstration_subjects, opening_of
+from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.figures import scenes
 from contextmem.spatial.model.settings import HORIZONS
 from contextmem.spatial.ui.dot_controls import START
+from contextmem.ui import link
 from contextmem.ui.computing import compute
+from contextmem.ui.controls import Control
 from contextmem.ui.player import View, playhead, show_player, view_choice
 
 DRAWING = "dots"
@@ -30,9 +35,27 @@ VIEWS: dict[str, View] = {
 
 
 def play(layout: str, *sides: scenes.Side, **callbacks: Any) -> bytes:
+    view = VIEWS[layout]
+    if layout != "sandbox":
+        _open_on_its_trial(sides[0].subject, view["at"])
     show = compute(partial(scenes.show, layout, *sides), cheap=True)
-    show_player(DRAWING, layout, show, VIEWS[layout], **callbacks)
+    show_player(DRAWING, layout, show, view, **callbacks)
     return show
+
+
+def play_lesson(layout: str, side: scenes.Side, **extras: object) -> None:
+    show = compute(partial(scenes.show, layout, side, hasNoTransport=True, **extras), cheap=True)
+    show_player(DRAWING, f"lesson_{layout}", show, {})
+
+
+def _open_on_its_trial(subject: Subject, at: Control[str]) -> None:
+    """A link's trial wins. Between ordinary subjects, the playhead stays where it is."""
+    start = replace(at, default=opening_of(subject))
+    if at.key not in link.settings():
+        start.set(start.value)
+    elif st.session_state.get("opened") != subject.title:
+        start.reset()
+    st.session_state["opened"] = subject.title
 
 
 def warm_up() -> None:

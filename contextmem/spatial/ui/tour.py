@@ -11,7 +11,7 @@ from contextmem.spatial.figures import lesson_plots
 from contextmem.spatial.model.chen_liu import RESAMPLE_ABOVE
 from contextmem.spatial.model.run import Run
 from contextmem.spatial.model.settings import Settings
-from contextmem.spatial.model.weighing import CHOICES
+from contextmem.spatial.ui import player
 from contextmem.spatial.ui.dot_controls import LEARN
 from contextmem.ui.charts import chart
 from contextmem.ui.computing import compute
@@ -22,7 +22,7 @@ from contextmem.ui.viewport import controls_area
 
 # Few enough to see each one's story.
 PARTICLES = replace(
-    LEARN.n_particles, key="stories", default=10, stops=tuple(range(1, 21)), mark=None
+    LEARN.n_particles, key="stories", default=10, positions=tuple(range(1, 21)), mark=None
 )
 TRIAL = Slider("trial", "Trial", 19, None, tuple(range(2, len(lessons.LESSON_DOTS))))
 
@@ -57,14 +57,16 @@ def _prior() -> None:
     )
 
 
+def _in_the_player(layout: str, *sliders: Slider, **extras: object) -> None:
+    """For the steps that show a crowd of runs, whose picture glides as Explore's does."""
+    with controls_area():
+        for slider in sliders:
+            slider.show()
+    player.play_lesson(layout, LEARN.side(lessons.lesson_subject()), **extras)
+
+
 def _trial() -> None:
-    settings = _settings(TRIAL, LEARN.rho, LEARN.alpha)
-    trial = int(TRIAL.value)
-    why = compute(partial(lessons.why_this_dot, settings, trial), cheap=True)
-    chart(lesson_plots.microscope(_run(settings), trial, why), "microscope")
-    best = why[-1].argmax()
-    prior, fit, belief = map(lesson_plots.two_digits, why[:, best])
-    st.caption(f"For **{CHOICES[best]}**, prior {prior} × fit {fit} ≈ belief **{belief}**.")
+    _in_the_player("trial", TRIAL, LEARN.rho, LEARN.alpha, trialSlider=TRIAL.key, trial=TRIAL.value)
 
 
 def _few_particles() -> tuple[Run, int]:
@@ -96,8 +98,7 @@ def _similarity() -> None:
 
 
 def _clouds() -> None:
-    settings = _settings(LEARN.alpha, LEARN.rho)
-    chart(compute(partial(lesson_plots.blending, settings)), "clouds")
+    _in_the_player("clouds", LEARN.alpha, LEARN.rho)
 
 
 STEPS = {

@@ -1,11 +1,19 @@
+import { blend } from "../player/blend.js";
+import { channelsOf } from "../player/pen.js";
 import { drawCircle, pointAt, seenIn } from "./circle.js";
 
 /** A dot's colour, or null if its true block is wanted and unknown. */
-function dotColour(scene, index, { show, frame, choices }) {
+function dotColour(scene, index, { show, choices }) {
   const { contexts } = show.palette;
-  if (choices.colour === "context")
-    return contexts[scene.colours[(frame - scene.first) * scene.blocks.length + index]];
-  return scene.blocks[index] ? contexts[(scene.blocks[index] - 1) % contexts.length] : null;
+  if (choices.colour === "block")
+    return scene.blocks[index] ? contexts[(scene.blocks[index] - 1) % contexts.length] : null;
+  const shares = new Map();
+  for (const { colours, weight } of scene.colourings)
+    shares.set(contexts[colours[index]], (shares.get(contexts[colours[index]]) ?? 0) + weight);
+  if (shares.size === 1) return shares.keys().next().value;
+  // The change is kept short, since a mixed colour stands for no context.
+  const layers = [...shares].map(([colour, share]) => [channelsOf(colour), share ** 6]);
+  return `rgb(${blend(layers).map(Math.round)})`;
 }
 
 function arrowsTo(ends, scene, circle, first, stop) {
@@ -16,13 +24,13 @@ function arrowsTo(ends, scene, circle, first, stop) {
 
 /** The dots so far, the current context's outline, and the recall of the latest dot. */
 export function drawArena(pen, scene, view) {
-  const circle = drawCircle(pen, true);
+  const circle = drawCircle(pen, scene, true);
   const seen = seenIn(view);
   if (!seen) return circle.locate;
   const { model, people } = view.show.palette;
   const { text, background } = pen.theme;
   const { radius, place } = circle;
-  const size = Math.max(2, Math.min(radius / (scene.blocks.length > 60 ? 46 : 32), 6));
+  const size = Math.max(2, Math.min(radius / (scene.blocks.length > 60 ? 46 : 32), 8));
   const placeOf = (index) => place(pointAt(scene.dots, index));
   const ringed = (index, scale, width) => {
     const fill = dotColour(scene, index, view) ?? background;
@@ -30,7 +38,7 @@ export function drawArena(pen, scene, view) {
   };
 
   circle.within(() => {
-    const [x, y, long, short, angle] = scene.ellipses.subarray(5 * (view.frame - scene.first));
+    const [x, y, long, short, angle] = scene.ellipse;
     const outline = [place([x, y]), long * radius, short * radius, -angle];
     pen.ellipse(...outline, { fill: model, alpha: 0.08 });
     pen.ellipse(...outline, { stroke: model, width: 1.5, dash: [5, 3] });
@@ -54,7 +62,7 @@ export function drawArena(pen, scene, view) {
 
 /** Every dot's recall so far, by the "model" or the "person". */
 export function drawArrows(pen, scene, whose, view) {
-  const circle = drawCircle(pen, true);
+  const circle = drawCircle(pen, scene, true);
   const seen = seenIn(view);
   if (!seen) return circle.locate;
   const colour = view.show.palette[whose === "model" ? "model" : "people"];

@@ -1,14 +1,17 @@
 import { playerOf } from "../player/player.js";
 import { DotStage } from "./stage.js";
+import { rules, still } from "./still.js";
 
 export const drawing = {
   name: "dots",
   Stage: DotStage,
   choices: { panel: "similarity", colour: "context", horizon: "5" },
   asksByFrame: true,
-  prepare({ scenes }) {
-    for (const scene of scenes) if (scene?.similarity?.gaps) scene.similarity = toTriangles(scene);
+  prepare(part) {
+    if (part.similarity) part.similarity = toTriangles(part);
   },
+  still,
+  rules,
 };
 
 export default playerOf(drawing);

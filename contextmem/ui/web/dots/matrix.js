@@ -1,15 +1,14 @@
-import { signed, trialTicks } from "../player/pen.js";
+import { channelsOf, signed, trialTicks } from "../player/pen.js";
 import { blockRuns } from "./blocks.js";
 import { seenIn } from "./circle.js";
 
 /** What a matrix panel shows: a value for each pair of trials, and its colour scale. */
-export function matrixOf(kind, index, { show, scenes, frame }) {
-  const similarityOf = (scene) => scene.similarity?.[frame - scene.first];
+export function matrixOf(kind, index, { show, scenes }) {
   const { model, second, neutral } = show.palette;
   const { levels } = show;
   const kinds = {
     similarity: {
-      cells: () => similarityOf(scenes[index]),
+      cells: () => scenes[index].similarity,
       diagonal: levels,
       ink: (value) => [model, value / levels],
       range: [0, 1],
@@ -24,8 +23,8 @@ export function matrixOf(kind, index, { show, scenes, frame }) {
     },
     difference: {
       cells() {
-        const [a, b] = scenes.map(similarityOf);
-        return a.map((value, cell) => value - b[cell]);
+        const [a, b] = scenes.map((scene) => scene.similarity);
+        return new Float32Array(a).map((value, cell) => value - b[cell]);
       },
       diagonal: 0,
       ink: (value) => [value > 0 ? model : second, Math.abs(value) / levels],
@@ -100,16 +99,18 @@ const scratch = document.createElement("canvas");
 function cellImage(matrix, count, levels) {
   const pixelOf = Uint32Array.from({ length: 3 * levels + 1 }, (_, index) => {
     const [colour, opacity] = matrix.ink(index - levels);
-    const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+    const [red, green, blue] = channelsOf(colour);
     return (Math.round(255 * Math.min(opacity, 1)) << 24) | (blue << 16) | (green << 8) | red;
   });
   const image = new ImageData(count, count);
   const pixels = new Uint32Array(image.data.buffer);
-  for (let row = 0; row < count; row++) {
-    for (let column = 0; column <= row; column++) {
-      const pixel = pixelOf[Math.min(matrix.at(row, column), 2 * levels) + levels];
+  const { cells, diagonal } = matrix;
+  for (let row = 0, cell = 0; row < count; row++) {
+    for (let column = 0; column < row; column++, cell++) {
+      const pixel = pixelOf[Math.min(cells[cell] + levels + 0.5, 3 * levels) | 0];
       pixels[row * count + column] = pixels[column * count + row] = pixel;
     }
+    pixels[row * count + row] = pixelOf[diagonal + levels];
   }
   scratch.width = scratch.height = count;
   scratch.getContext("2d").putImageData(image, 0, 0);

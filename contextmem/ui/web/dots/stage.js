@@ -6,7 +6,7 @@ import { seenIn } from "./circle.js";
 import { drawCloud } from "./cloud.js";
 import { drawMatrix, matrixOf } from "./matrix.js";
 import { drawTimeline } from "./timeline.js";
-import { drawWhy } from "./why.js";
+import { drawWhy, twoDigits } from "./why.js";
 
 const FIGURES = [
   {
@@ -19,7 +19,7 @@ const FIGURES = [
     name: "agreement",
     label: "match to blocks",
     title: "Adjusted Rand index of the colours against the true blocks: 1 is perfect, 0 is chance.",
-    read: (scene, view) => signed(scene.agreement?.[view.frame - scene.first], 2),
+    read: (scene) => signed(scene.agreement, 2),
   },
   {
     name: "cosine",
@@ -42,6 +42,10 @@ export class DotStage extends Stage {
     const { layout } = player.show;
     this.flag("blocks", hasBlocks);
     this.flag("responses", hasResponses);
+    if (player.show.hasNoTransport) {
+      this.root.append(...(layout === "clouds" ? this.cloudsLesson() : this.trialLesson()));
+      return;
+    }
     const note = this.live((view) => {
       const stride = Math.round(view.show.numbers.length / view.show.rows.length);
       const thinned = stride > 1 ? ` Frames and matrix show 1 trial in ${stride}.` : "";
@@ -54,6 +58,7 @@ export class DotStage extends Stage {
 
   single(isSandbox) {
     this.flag("panel", ({ choices }) => choices.panel);
+    this.flag("zoomed", ({ scenes }) => scenes[0].zoom > 1);
     const colours = this.toggle("colour", { context: "Inferred contexts", block: "True blocks" });
     const matrixNote = this.live((view) => {
       const lead =
@@ -63,10 +68,6 @@ export class DotStage extends Stage {
       return `${lead}${hasBlocks(view) ? " Squares are the true blocks." : ""}`;
     });
     const ofPerson = (...words) => element("span", { class: "cm-of-person" }, ...words);
-    const why = this.canvas("Why this dot?", (pen, view) => drawWhy(pen, view.scenes[0], view));
-    const whyTitle = this.title("Why this dot?");
-    whyTitle.title =
-      "The prior comes from α and ρ. The fit is how many times better than average a choice predicts this dot.";
     return [
       this.header("header", 0, ""),
       this.area("choice", this.toggle("panel", PANELS)),
@@ -91,10 +92,10 @@ export class DotStage extends Stage {
           ofPerson(this.key("people", "→"), "person's"),
         ),
       ),
-      this.area("why", whyTitle, why),
+      this.area("why", ...this.why()),
       this.area(
         "clouds",
-        this.row(...[0, 1, 2].map((which) => this.cloud(0, () => which))),
+        this.clouds(),
         this.caption(
           this.key("model", "●"),
           "model's predictions ",
@@ -106,9 +107,44 @@ export class DotStage extends Stage {
     ];
   }
 
+  trialLesson() {
+    const verdict = this.live(({ scenes: [{ why }], show }) => {
+      const beliefs = [...why.subarray(6)];
+      const best = beliefs.indexOf(Math.max(...beliefs));
+      const [prior, fit, belief] = [0, 3, 6].map((start) => twoDigits(why[start + best]));
+      return `For ${show.choices[best]}, prior ${prior} × fit ${fit} ≈ belief ${belief}.`;
+    });
+    const title = this.live(({ trial }) => `Simulated dots to trial ${trial}`);
+    const key = [this.key("text", "◎"), "this dot ", this.key("model", "◌"), "its context"];
+    return [
+      this.area("arena", this.title(title), this.arena(0), this.caption(...key)),
+      this.area("why", ...this.why(), this.caption(verdict, this.saveButton())),
+    ];
+  }
+
+  cloudsLesson() {
+    const key = [
+      [this.key("model", "●"), "where I am "],
+      [this.key("second", "●"), "where I usually am "],
+      [this.key("text", "○"), "last simulated dot", this.saveButton()],
+    ];
+    return [this.area("clouds", this.clouds(), this.caption(...key.flat()))];
+  }
+
+  why() {
+    const title = this.title("Why this dot?");
+    title.title =
+      "The prior comes from α and ρ. The fit is how many times better than average a choice predicts this dot.";
+    return [title, this.canvas("Why this dot?", (pen, view) => drawWhy(pen, view.scenes[0], view))];
+  }
+
+  clouds() {
+    return this.row(...[0, 1, 2].map((which) => this.cloud(0, () => which)));
+  }
+
   pair() {
     this.flag("comparable", ({ show }) => show.sameDots);
-    const horizons = this.player.show.scenes[0].clouds.map((cloud) => String(cloud.horizon));
+    const horizons = this.player.show.horizons.map(String);
     const chosen = ({ choices }) => horizons.indexOf(choices.horizon);
     const halves = ["a", "b"].flatMap((side, index) => [
       this.header(`header-${side}`, index, `${side.toUpperCase()} · `),
@@ -190,16 +226,18 @@ export class DotStage extends Stage {
   }
 
   cloud(index, which) {
-    const cloud = (view) => view.scenes[index].clouds[which(view)];
-    const horizon = this.live((view) => `+${cloud(view).horizon} `);
-    const weight = this.live(
-      (view) => ` · ρ${RAISED[cloud(view).horizon]} = ${signed(cloud(view).weight, 2)}`,
-    );
+    const horizonIn = (view) => view.show.horizons[which(view)];
+    const horizon = this.live((view) => `+${horizonIn(view)} `);
+    const weight = this.live((view) => {
+      const share = view.scenes[index].staying[which(view)];
+      return ` · ρ${RAISED[horizonIn(view)]} = ${signed(share, 2)}`;
+    });
     const title = this.title(horizon, element("span", {}, weight));
     title.title =
       "Where the dot n trials ahead may fall. ρⁿ is the chance of sticking all the way.";
-    const draw = (pen, view) => drawCloud(pen, view.scenes[index], cloud(view), view);
-    const label = this.player.show.layout === "pair" ? "" : ` +${cloud(this.player.view).horizon}`;
+    const draw = (pen, view) => drawCloud(pen, view.scenes[index], which(view), view);
+    const label =
+      this.player.show.layout === "pair" ? "" : ` +${this.player.show.horizons[which()]}`;
     return element(
       "div",
       { class: "cm-column cm-cloud" },

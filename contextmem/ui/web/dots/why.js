@@ -3,7 +3,7 @@ import { seenIn } from "./circle.js";
 const COLUMNS = ["prior", "fit", "belief"];
 const SIGNS = ["×", "="];
 
-function twoDigits(number) {
+export function twoDigits(number) {
   if (Number.isNaN(number)) return "–";
   if (number < 0.0001) return number ? "≈0" : "0";
   return String(Number(number.toPrecision(number < 0.01 ? 1 : 2)));
@@ -14,7 +14,7 @@ export function drawWhy(pen, scene, view) {
   if (!seenIn(view)) return;
   const { em, theme } = pen;
   const { choices, palette } = view.show;
-  const odds = scene.why.subarray(9 * (view.frame - scene.first));
+  const odds = scene.why;
   const left = 3.3 * em;
   const gap = 0.8 * em;
   const width = (pen.width - left - 2 * gap) / 3;

@@ -33,9 +33,11 @@ export function drawCurve(pen, scene, { frame, show, choices }) {
   pen.clipped(0, 0, pen.width, floor, () => {
     const isBusy = count > 3 * pen.width || count > 1200;
     trace(pen, perturbations, x, y, { stroke: neutral, width: isBusy ? 0.4 : 1.5 });
-    scene.memories.forEach(({ state, held }, row) => {
+    scene.memories.forEach(({ state, held, presence }, row) => {
+      if (!presence) return;
       const born = state.map((value, at) => (held[at] > BORN ? value : Number.NaN));
-      trace(pen, born, x, y, { stroke: contexts[row], width: isBusy ? 0.8 : 1.3 }, frame + 1);
+      const style = { stroke: contexts[row], width: isBusy ? 0.8 : 1.3, alpha: presence };
+      trace(pen, born, x, y, style, frame + 1);
     });
     for (const [first, last] of stretches(count, (at) => outputSd[at] >= 0)) {
       const edge = (sign) =>
@@ -65,7 +67,8 @@ export function drawCurve(pen, scene, { frame, show, choices }) {
 
 function drawWeights(pen, { memories, others }, x, y, { contexts, neutral }) {
   let above = new Float32Array(others.expected.length);
-  [...memories, others].forEach(({ expected }, row) => {
+  [...memories, others].forEach(({ expected, presence }, row) => {
+    if (presence === 0) return;
     const below = above.map((share, at) => share + expected[at]);
     const edge = (shares) => Array.from(shares, (share, at) => [x(at), y(share)]);
     const fill = row < memories.length ? contexts[row] : neutral;

@@ -13,7 +13,8 @@ export function drawMemories(pen, scene, { frame, show, choices }) {
   const x = (force) => scale(Math.max(-reach, Math.min(force, reach)));
   const top = 1.5 * em;
   const floor = pen.height - 2.7 * em;
-  const pitch = (floor - top) / (Math.max(scene.memories.length, 3) + 2);
+  const count = scene.memories.reduce((sum, memory) => sum + memory.presence, 0);
+  const pitch = (floor - top) / (Math.max(count, 3) + 2);
   const faint = { stroke: theme.text, alpha: 0.2 };
   const output = scene.output[frame];
   const blendAt = [x(output), floor - pitch / 2];
@@ -47,8 +48,7 @@ export function drawMemories(pen, scene, { frame, show, choices }) {
     });
   };
 
-  scene.memories.forEach((memory, row) => {
-    if (!(memory.held[frame] > BORN) && row) return;
+  const drawMemory = (memory, row) => {
     const base = top + (row + 0.92) * pitch;
     const [state, sd] = [memory.state[frame], memory.sd[frame]];
     const colour = contexts[row];
@@ -62,8 +62,12 @@ export function drawMemories(pen, scene, { frame, show, choices }) {
     pen.line(bell, { fill: colour, stroke: colour, alpha: 0.85 });
     const pull = { stroke: colour, width: 0.5 + 9 * memory.expected[frame], alpha: 0.4 };
     if (!Number.isNaN(output)) pen.segment(x(state), base, ...unbiasedAt, pull);
+  };
+  scene.memories.forEach((memory, row) => {
+    if (memory.presence && (memory.held[frame] > BORN || !row))
+      pen.faded(memory.presence ** 2, () => drawMemory(memory, row));
   });
-  drawRow(Math.max(scene.memories.length, 3), "A new one", neutral, scene.others);
+  drawRow(Math.max(count, 3), "A new one", neutral, scene.others);
 
   pen.text("The blend", 0, blendAt[1], { align: "left" });
   pen.segment(left, blendAt[1], right, blendAt[1], faint);

@@ -1,78 +1,97 @@
-import { sliderValue } from "./slider.js";
+import { Glide, keyOf } from "./glide.js";
 
-const REST_MS = 150;
+const REST_MS = 180;
+const LONGEST_FRAME_MS = 34;
 
 /**
- * Keeps the picture up with the sliders. While they differ from what the page last sent, it asks
- * `source` for the frame on screen, one question at a time, and for every run once they rest.
+ * Keeps a player's scenes up with the sliders. It lists what their glides lack for `source`, which
+ * is the live socket or an offline page's grid, and which answers in its own time.
  */
 export class Following {
-  answer = null; // { scenes, frame }: parts to lay over the show's scenes.
-  asking = null;
-  askedFor = "";
+  glides = [];
+  questions = new Map(); // Those that the source has, by scene and key.
+  isResting = true;
+  pointedAt = null; // The slider whose stops are fetched before it moves.
 
   constructor(player, source) {
     Object.assign(this, { player, source });
   }
 
-  /** Call whenever a slider, the playhead or the show changes. */
-  update(resting = false) {
-    const { show, playhead, drawing } = this.player;
-    if (!show || !this.player.root.isConnected) return;
-    const changes = show.scenes.map(changesTo);
-    if (!this.source?.isOpen || !changes.some(Boolean)) {
-      this.drop();
-      return;
-    }
-    const wanted = JSON.stringify([
-      changes,
-      drawing.asksByFrame && playhead.frame,
-      this.player.loads,
-    ]);
-    // Filling in gives way to a finger that moves again, but a question about a drag is left to end.
-    if (resting ? this.asking : wanted === this.askedFor || this.asking === "drag") return;
-    clearTimeout(this.rest);
-    this.askedFor = wanted;
-    const { frame } = playhead;
-    const scenes = show.scenes.map(
-      ({ ticket, asked }, index) =>
-        changes[index] && { ticket, asked, changes: changes[index], frame, resting },
-    );
-    this.asking = resting ? "rest" : "drag";
-    const question = this.source.ask({ drawing: drawing.name, scenes });
-    this.question = question;
-    question.then((reply) => question === this.question && this.receive(reply, show, frame));
+  get isLive() {
+    return this.glides.some((glide) => glide.isLive);
   }
 
-  receive(reply, show, frame) {
-    this.asking = null;
-    if (!reply) {
-      this.answer = null; // The show is at least true to its own words.
-      this.player.drawSoon();
-      return;
+  load({ scenes }) {
+    this.glides = scenes.map((scene, at) => {
+      const glide = this.glides[at];
+      if (!scene.ticket || !isSameExperiment(scene, glide?.scene))
+        return new Glide(scene, this.source);
+      glide.load(scene);
+      return glide;
+    });
+  }
+
+  /** A slider that Python has set is not followed, since the page's own picture is on its way. */
+  moved({ slider, byHand }) {
+    for (const glide of this.glides) {
+      const name = glide.nameOf(slider);
+      if (name) glide.moved = byHand ? name : null;
     }
-    this.player.drawing.prepare?.(reply);
-    this.answer = {
-      scenes: reply.scenes.map((part, at) => part && { ...show.scenes[at], ...part }),
-    };
-    // A part with every frame, or with none of its own, suits any frame.
-    if (reply.scenes.some((part) => part?.count === 1)) this.answer.frame = frame;
-    this.player.drawSoon();
-    if (reply.scenes.some((part) => part && !part.complete))
-      this.rest = setTimeout(() => this.update(true), REST_MS);
+    this.isResting = false;
+    clearTimeout(this.rest);
+    this.rest = setTimeout(() => {
+      this.isResting = true;
+      this.update();
+    }, REST_MS);
     this.update();
   }
 
-  drop() {
-    clearTimeout(this.rest);
-    if (this.answer) this.player.drawSoon();
-    Object.assign(this, { answer: null, asking: null, askedFor: "", question: null });
+  point(slider) {
+    this.pointedAt = slider;
+    this.update();
+  }
+
+  /** Call whenever a slider, the playhead or the show changes. */
+  update() {
+    const { playhead, drawing, root } = this.player;
+    const { source, isResting, pointedAt } = this;
+    const frame = drawing.asksByFrame && !playhead.playing ? playhead.frame : null;
+    const isOpen = root.isConnected && source.isOpen(() => this.update());
+    const questions = new Map();
+    for (const [scene, glide] of this.glides.entries()) {
+      const canAsk = isOpen && glide.scene.ticket;
+      for (const question of glide.plan(
+        canAsk ? { frame, isResting, pointedAt } : { isShut: true },
+      )) {
+        const key = `${glide.id} ${keyOf(question)}`;
+        const receive = this.questions.get(key)?.receive ?? this.receiver(glide, question);
+        if (!questions.has(key)) questions.set(key, { question: { ...question, scene }, receive });
+      }
+    }
+    this.questions = questions;
+    const tickets = this.glides.map((glide) => glide.scene.ticket);
+    const isAhead = ({ question }) => Boolean(question.isAhead);
+    const inOrder = [...questions.values()].sort((a, b) => isAhead(a) - isAhead(b));
+    if (isOpen) source.want({ drawing: drawing.name, tickets }, inOrder);
+    if (this.isLive || this.glides.some((glide) => glide.isMoving)) this.player.drawSoon();
+  }
+
+  receiver(glide, question) {
+    const { scene } = glide;
+    return (part) => {
+      if (part) this.player.drawing.prepare?.(part);
+      glide.receive(question, part, scene);
+      this.update();
+    };
+  }
+
+  /** Call before each drawing. Returns whether another must follow. */
+  advance() {
+    const now = performance.now();
+    const elapsed = Math.min(now - (this.advancedAt ?? 0), LONGEST_FRAME_MS);
+    this.advancedAt = now;
+    return this.glides.filter((glide) => glide.advance(elapsed)).length > 0;
   }
 }
 
-function changesTo({ sliders, asked, ticket }) {
-  const moved = Object.entries(sliders)
-    .map(([name, key]) => [name, sliderValue(key) ?? asked[name]])
-    .filter(([name, value]) => value !== asked[name]);
-  return ticket && moved.length ? Object.fromEntries(moved) : null;
-}
+const isSameExperiment = (a, b) => a.ticket === b?.ticket && a.name === b.name;

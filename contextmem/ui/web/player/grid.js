@@ -11,31 +11,42 @@ export function fromBase64(text) {
 
 /** Stands in for the live socket on an offline page, with answers that Python has worked out. */
 export class Grid {
-  isOpen = true;
+  isExact = false;
+  wanted = [];
 
   /** See plotting/offline.py for what these hold. */
-  constructor(descriptions, cells) {
-    this.cells = cells;
-    this.sliders = descriptions.map((about) => {
-      const snap = (value) => slider.show(about.stops[slider.nearest(value)]);
-      const slider = new Slider(about, { settled: snap });
+  constructor(descriptions, stops, cells) {
+    Object.assign(this, { stops, cells });
+    const sliders = descriptions.map((about) => {
+      const slider = new Slider(about);
       slider.describe(about);
       slider.show(about.value);
-      return slider;
+      return slider.root;
     });
-    this.root = element("div", { class: "cm-sliders" }, ...this.sliders.map(({ root }) => root));
+    this.root = element("div", { class: "cm-sliders" }, ...sliders);
   }
 
-  async ask() {
-    const stops = this.sliders.map((slider) => slider.nearest(slider.value));
-    const variant = stops.pop();
-    const place = stops.reduce(
-      (before, stop, at) => before * this.sliders[at].about.stops.length + stop,
-      0,
-    );
-    if (place !== this.place) this.cell = unpack(fromBase64(this.cells[place]));
-    this.place = place;
-    const { scene, variants } = await this.cell;
-    return { scenes: [Object.assign(scene, variants[variant])] };
+  isOpen() {
+    return this.cells.length > 0;
+  }
+
+  stopsFor() {
+    return this.stops;
+  }
+
+  /** One cell is unpacked at a time, so that the picture is drawn in between. */
+  async want(_about, wanted) {
+    this.wanted = wanted;
+    if (this.isBusy) return;
+    this.isBusy = true;
+    while (this.wanted.length) {
+      const { question, receive } = this.wanted.shift();
+      const place = Object.entries(this.stops).reduce(
+        (before, [name, stops]) => before * stops.length + stops.indexOf(question.settings[name]),
+        0,
+      );
+      receive((await unpack(fromBase64(this.cells[place]))).part);
+    }
+    this.isBusy = false;
   }
 }

@@ -1,12 +1,12 @@
 /** Drawing on a canvas, in CSS pixels and in the page's colours. */
 export class Pen {
   constructor(context, width, height, theme) {
-    Object.assign(this, { context, width, height, theme, em: theme.size });
+    Object.assign(this, { context, width, height, theme, em: theme.size, opacity: 1 });
   }
 
   paint({ fill, stroke, width = 1, alpha = 1, dash = [] }) {
     const { context } = this;
-    context.globalAlpha = alpha;
+    context.globalAlpha = alpha * this.opacity;
     if (fill) {
       context.fillStyle = fill;
       context.fill();
@@ -89,9 +89,15 @@ export class Pen {
     if (turned) context.rotate(-Math.PI / 2);
     context.font = `${this.em}px ${this.theme.font}`;
     Object.assign(context, { textAlign: align, textBaseline: "middle", fillStyle: colour });
-    context.globalAlpha = 0.8;
+    context.globalAlpha = 0.8 * this.opacity;
     context.fillText(words, 0, 0);
     context.restore();
+  }
+
+  faded(opacity, draw) {
+    this.opacity = opacity;
+    draw();
+    this.opacity = 1;
   }
 
   clipped(x, y, width, height, draw) {
@@ -124,4 +130,9 @@ export function trialTicks(numbers, most) {
       ticks.push([index + 1, number]);
   });
   return ticks;
+}
+
+/** The red, green and blue of a colour written as #rrggbb. */
+export function channelsOf(colour) {
+  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
 }

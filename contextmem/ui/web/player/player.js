@@ -3,15 +3,16 @@ import { Following } from "./following.js";
 import { isForThePlayer } from "./keys.js";
 import { unpack } from "./payload.js";
 import { Playhead } from "./playhead.js";
-import { sliding } from "./slider.js";
+import { sliderCalled, sliding } from "./slider.js";
 import { liveSocket } from "./socket.js";
 import { viewLink } from "./view.js";
 
 /**
  * Draws whatever frame the playhead is on. All the numbers come from Python.
  *
- * A `drawing` has a `name`, a `Stage` and its starting `choices`. It may have `prepare(show)`, to
- * rearrange the arrays of a show or of a live reply, and `asksByFrame`, if a reply holds one frame.
+ * A `drawing` has a `name`, a `Stage` and its starting `choices`. It may have `prepare(part)`, to
+ * rearrange the arrays that Python sent; `still(part, frame)`, to keep only what one frame needs;
+ * `rules` for blend.js; and `asksByFrame`, if one frame is much cheaper to compute than all.
  */
 export class Player {
   root = element("div", { class: "cm-player", tabindex: 0, "aria-label": "Player" });
@@ -23,13 +24,20 @@ export class Player {
     this.choices = { ...drawing.choices };
     this.following = new Following(this, source);
     this.playhead = new Playhead(() => {
+      // While it plays, stops hold every frame. Otherwise each step would fetch them all again.
+      if (!this.playhead.playing) this.following.pointedAt = null;
       this.following.update();
       this.drawSoon();
     });
     new ResizeObserver(() => this.drawSoon()).observe(this.root);
     this.listen(matchMedia("(prefers-color-scheme: dark)"), "change", () => this.drawSoon());
-    this.listen(sliding, "move", () => this.following.update());
+    this.listen(sliding, "point", ({ detail }) => this.following.point(detail));
+    this.listen(sliding, "move", ({ detail }) => {
+      if (detail.slider.about.key === this.show?.trialSlider) this.followTrialSlider();
+      else this.following.moved(detail);
+    });
     this.listen(document, "keydown", (event) => {
+      if (this.show?.hasNoTransport) return;
       if (!isForThePlayer(event, this.root) || !this.playhead.press(event)) return;
       event.preventDefault();
       event.stopPropagation();
@@ -55,21 +63,27 @@ export class Player {
     const load = ++this.loads;
     const show = await unpack(bytes);
     if (load !== this.loads) return;
-    this.drawing.prepare?.(show);
-    const tickets = (each) => each?.scenes.map((scene) => scene.ticket).join();
-    if (tickets(show) !== tickets(this.show)) this.following.drop();
+    for (const scene of show.scenes) this.drawing.prepare?.(scene);
+    this.following.load(show);
     this.show = show;
     if (!this.stage) {
       this.stage = new this.drawing.Stage(this);
       this.root.append(this.stage.root, this.tooltip);
     }
+    const { pointedAt } = this.following;
     this.playhead.load(show.trials);
+    this.following.point(pointedAt);
+    if (show.trialSlider) this.followTrialSlider();
     if (!this.link) {
       this.link = viewLink(show.player ?? show.layout);
       this.link.onNew = (view) => this.open(view);
       if (this.link.known) this.open(this.link.known);
     }
     this.draw();
+  }
+
+  followTrialSlider() {
+    this.playhead.seekTrial(sliderCalled(this.show.trialSlider)?.value ?? this.show.trial);
   }
 
   /** Go to a view, as a link or an exported page has it. */
@@ -81,9 +95,9 @@ export class Player {
 
   get view() {
     const { show, choices, hover } = this;
-    const { answer } = this.following;
-    const frame = answer?.frame ?? this.playhead.frame;
-    const scenes = show.scenes.map((scene, index) => answer?.scenes[index] ?? scene);
+    const { glides } = this.following;
+    const frame = glides.find((glide) => glide.frame >= 0)?.frame ?? this.playhead.frame;
+    const scenes = glides.map((glide) => glide.picture(this.drawing, glide.frame ?? frame));
     const trial = show.trials[frame] ?? 0;
     return { show, scenes, choices, frame, trial, hover: hover?.since <= frame ? hover : null };
   }
@@ -112,13 +126,14 @@ export class Player {
     cancelAnimationFrame(this.request);
     this.request = 0;
     if (!this.show || !this.root.isConnected) return;
+    if (this.following.advance()) this.drawSoon();
     const { view, playhead } = this;
     this.tooltip.hidden = !view.hover;
     if (view.hover) setText(this.tooltip, view.hover.describe(view));
     this.stage.draw(view);
     this.root.dataset.trial = view.trial;
     this.root.dataset.settings = view.scenes.map((s) => `${s.name}: ${s.settings}`).join(" | ");
-    this.root.dataset.live = Boolean(this.following.answer);
+    this.root.dataset.live = this.following.isLive;
     if (!playhead.playing) this.link.report({ at: playhead.place, ...this.choices });
   }
 }

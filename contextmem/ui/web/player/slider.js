@@ -1,6 +1,7 @@
 import { Courier } from "../courier.js";
 import { element, setText } from "../dom.js";
 import { isRunning } from "../streamlit.js";
+import { around } from "./blend.js";
 
 const KEY_STEPS = 50; // How many presses of an arrow cross a long slider.
 const SNAP_PIXELS = 4;
@@ -9,17 +10,22 @@ const PROBLEM_MS = 5000;
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1, PageDown: -5, PageUp: 5 };
 
 const sliders = new Map();
-/** Fires "move" whenever any slider's value changes. */
+/**
+ * Fires "move" with { slider, byHand } whenever any slider's value changes or it is let go, and
+ * "point" with the slider that the pointer is on, or null.
+ */
 export const sliding = new EventTarget();
+const announce = (type, detail) => sliding.dispatchEvent(new CustomEvent(type, { detail }));
 
-/** Where a slider stands now, which Python may not know yet. Undefined if it is not on the page. */
-export function sliderValue(key) {
-  return sliders.get(key)?.root.isConnected ? sliders.get(key).value : undefined;
+/** Undefined if it is not on the page. */
+export function sliderCalled(key) {
+  return sliders.get(key)?.root.isConnected ? sliders.get(key) : undefined;
 }
 
-/** A range input over the stops that Python gave, and a field for any value between them. */
+/** A range input over the positions that Python gave, and a field for any value between them. */
 export class Slider {
   held = false;
+  direction = 0; // Of its last move.
 
   /** `settled` hears of the value once the hand has let go, and `moved` of every one on the way. */
   constructor({ key, label, help }, { settled = () => {}, moved = () => {} } = {}) {
@@ -33,6 +39,8 @@ export class Slider {
       onpointerdown: () => (this.before = this.value),
       // A finger that starts on the rail and then scrolls has already moved the thumb.
       onpointercancel: () => this.choose(this.before),
+      onpointerenter: () => announce("point", this),
+      onpointerleave: () => announce("point", null),
       onpointerup: () => this.letGo(),
       onblur: () => this.letGo(),
       onkeydown: (event) => this.press(event),
@@ -67,7 +75,7 @@ export class Slider {
 
   describe(about) {
     this.about = about;
-    this.range.max = about.stops.length - 1;
+    this.range.max = about.positions.length - 1;
     this.band.hidden = !about.band;
     for (const [place, end] of (about.band ?? []).entries()) {
       const name = ["--cm-from", "--cm-to"][place];
@@ -80,25 +88,26 @@ export class Slider {
     this.mark.style.setProperty("--cm-from", this.nearest(about.mark[0]) / this.range.max);
   }
 
-  show(value, stop = this.nearest(value)) {
+  show(value, position = this.nearest(value)) {
     const changed = value !== this.value;
+    if (changed) this.direction = Math.sign(value - this.value) || 0;
     this.value = value;
-    this.range.value = stop;
+    this.range.value = position;
     this.range.setAttribute("aria-valuetext", this.text(value));
-    this.range.style.setProperty("--cm-at", `${(100 * stop) / this.range.max}%`);
+    this.range.style.setProperty("--cm-at", `${(100 * position) / this.range.max}%`);
     if (!changed) return;
     this.typed.value = this.text(value);
     setText(this.problem, "");
-    sliding.dispatchEvent(new Event("move"));
+    announce("move", { slider: this, byHand: this.held });
   }
 
   drag() {
-    const { stops, mark } = this.about;
-    const reach = (SNAP_PIXELS * stops.length) / this.range.clientWidth;
+    const { positions, mark } = this.about;
+    const reach = (SNAP_PIXELS * positions.length) / this.range.clientWidth;
     const snaps = mark && Math.abs(this.range.value - this.nearest(mark[0])) <= reach;
     this.held = true;
     if (snaps) this.show(mark[0]);
-    else this.show(stops[this.range.value], +this.range.value);
+    else this.show(positions[this.range.value], +this.range.value);
     this.moved(this.value);
   }
 
@@ -106,23 +115,25 @@ export class Slider {
     clearTimeout(this.pause);
     if (!this.held) return;
     this.held = false;
+    announce("move", { slider: this, byHand: true });
     this.settled(this.value);
   }
 
   choose(value) {
-    this.show(value);
     this.held = true;
+    this.show(value);
     this.letGo();
   }
 
   press(event) {
     if (!(event.key in KEYS) || event.defaultPrevented) return;
     event.preventDefault();
-    const { stops, mark } = this.about;
+    const { positions, mark } = this.about;
     const direction = Math.sign(KEYS[event.key]);
-    let stop = +this.range.value + KEYS[event.key] * Math.ceil((stops.length - 1) / KEY_STEPS);
-    while (stops[stop] === this.value) stop += direction;
-    const value = stops[Math.min(Math.max(stop, 0), stops.length - 1)];
+    let position =
+      +this.range.value + KEYS[event.key] * Math.ceil((positions.length - 1) / KEY_STEPS);
+    while (positions[position] === this.value) position += direction;
+    const value = positions[Math.min(Math.max(position, 0), positions.length - 1)];
     const passesMark = mark && (mark[0] - this.value) * (mark[0] - value) < 0;
     this.held = true;
     this.show(passesMark ? mark[0] : value);
@@ -131,15 +142,15 @@ export class Slider {
   }
 
   type() {
-    const { stops, whole } = this.about;
+    const { positions, whole } = this.about;
     const written = this.typed.value.trim();
     const hasThousands = /^[1-9]\d*(,\d{3})+$/.test(written);
     const value = Number(written.replaceAll(",", hasThousands ? "" : ".") || Number.NaN);
-    if (value >= stops[0] && value <= stops.at(-1) && (!whole || Number.isInteger(value))) {
+    if (value >= positions[0] && value <= positions.at(-1) && (!whole || Number.isInteger(value))) {
       setText(this.problem, "");
       this.choose(value);
     } else {
-      const range = `from ${this.text(stops[0])} to ${this.text(stops.at(-1))}`;
+      const range = `from ${this.text(positions[0])} to ${this.text(positions.at(-1))}`;
       setText(this.problem, `Type a ${whole ? "whole " : ""}number ${range}.`);
       clearTimeout(this.fading);
       this.fading = setTimeout(() => setText(this.problem, ""), PROBLEM_MS);
@@ -148,8 +159,15 @@ export class Slider {
   }
 
   nearest(value) {
-    const gaps = this.about.stops.map((stop) => Math.abs(stop - value));
+    const gaps = this.about.positions.map((position) => Math.abs(position - value));
     return gaps.indexOf(Math.min(...gaps));
+  }
+
+  /** How far along the rail a value lies, from 0 to 1. */
+  placeOf(value) {
+    const { positions } = this.about;
+    const place = around(positions, value).reduce((sum, [at, weight]) => sum + at * weight, 0);
+    return place / (positions.length - 1);
   }
 
   text(value) {

@@ -1,14 +1,18 @@
 import { unpack } from "./payload.js";
+import { evenStops } from "./stops.js";
 
 const RETRY_MS = 1000;
 
-/** The line to ui/live.py. Only the newest question is ever answered. */
+/** The line to ui/live.py, which describes its messages. */
 class LiveSocket {
-  asked = 0;
+  isExact = true; // It can answer for any setting, and not only at stops.
+  ids = new Map(); // Of the questions that the server has, by the function that takes the answer.
+  lastId = 0;
   failedAt = -Infinity;
 
-  /** Whether it is ready for a question. If not, it starts to connect. */
-  get isOpen() {
+  /** If it is not open, it starts to connect. `changed` hears when it opens or closes. */
+  isOpen(changed) {
+    this.changed = changed;
     if (!this.socket && performance.now() - this.failedAt > RETRY_MS) this.connect();
     return this.socket?.readyState === WebSocket.OPEN;
   }
@@ -18,22 +22,33 @@ class LiveSocket {
     address.protocol = address.protocol.replace("http", "ws");
     this.socket = new WebSocket(address);
     this.socket.binaryType = "arraybuffer";
+    this.socket.onopen = () => this.changed();
     this.socket.onmessage = async ({ data }) => {
-      const reply = await unpack(data);
-      if (reply.id === this.asked) this.resolve(reply.error ? null : reply);
+      const id = new DataView(data).getUint32(0, true);
+      const [receive] = [...this.ids].find(([, each]) => each === id) ?? [];
+      receive?.((await unpack(new Uint8Array(data, 4))).part ?? null);
     };
     this.socket.onclose = () => {
-      this.socket = null;
-      this.failedAt = performance.now();
-      this.resolve?.(null);
+      Object.assign(this, { socket: null, ids: new Map(), failedAt: performance.now() });
+      this.changed();
     };
   }
 
-  /** The reply, or null if there is none or a newer question has been asked. */
-  ask(question) {
-    this.resolve?.(null);
-    this.socket.send(JSON.stringify({ ...question, id: ++this.asked }));
-    return new Promise((resolve) => (this.resolve = resolve));
+  stopsFor(name, slider) {
+    return { [name]: evenStops(slider) };
+  }
+
+  /** `wanted` is a list of { question, receive }, and replaces the list before. */
+  want(about, wanted) {
+    const known = this.ids;
+    this.ids = new Map(wanted.map(({ receive }) => [receive, known.get(receive) ?? ++this.lastId]));
+    const questions = wanted.map(({ question, receive }) => ({
+      ...question,
+      id: this.ids.get(receive),
+    }));
+    const order = questions.map(({ id, isAhead }) => `${id} ${isAhead}`).join();
+    if (order !== (this.order ?? "")) this.socket.send(JSON.stringify({ ...about, questions }));
+    this.order = order;
   }
 }
 

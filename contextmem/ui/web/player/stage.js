@@ -1,6 +1,6 @@
 import { element, setText } from "../dom.js";
 import { Pen } from "./pen.js";
-import { buildTransport } from "./transport.js";
+import { buildTransport, pictureButton } from "./transport.js";
 
 /** The parts that any drawing is built from. A drawing extends this, and adds them to `root`. */
 export class Stage {
@@ -54,6 +54,11 @@ export class Stage {
     const timeline = this.canvas("Timeline", draw, { pointerdown: scrub, pointermove: scrub });
     const track = [scrubber, timeline, this.caption(...caption)];
     return this.area("transport", buttons, element("div", { class: "cm-track" }, ...track));
+  }
+
+  /** For a drawing with no transport, which has this button otherwise. */
+  saveButton() {
+    return pictureButton(this.player);
   }
 
   toggle(choice, options) {

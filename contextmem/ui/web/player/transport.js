@@ -3,16 +3,15 @@ import { savePicture, saveVideo, videoType } from "./snapshot.js";
 
 const SPEEDS = [2, 5, 15, 60];
 
+const button = (name, title, onclick, text = "") =>
+  element("button", { class: `cm-control cm-${name}`, title, "aria-label": title, onclick }, text);
+
+export const pictureButton = (player) =>
+  button("save", "Save this view as a PNG", () => savePicture(player), "PNG");
+
 /** The buttons and the scrubber. Returns their elements and a function that refreshes them. */
 export function buildTransport(player) {
   const { playhead } = player;
-  const button = (name, title, onclick, text = "") =>
-    element(
-      "button",
-      { class: `cm-control cm-${name}`, title, "aria-label": title, onclick },
-      text,
-    );
-
   const play = button("play", "Play (space)", () => playhead.toggle());
   const speed = element(
     "select",
@@ -49,7 +48,7 @@ export function buildTransport(player) {
     button("forward", "Step forward (→)", () => playhead.step(1)),
     speed,
     counter,
-    button("save", "Save this view as a PNG", () => savePicture(player), "PNG"),
+    pictureButton(player),
     video,
   );
 

@@ -1,0 +1,30 @@
+"""The dot model's sliders, by the name of their setting."""
+
+from contextmem.plotting.dials import Dial, log_positions, positions_toward_one
+
+MOST_RUNS = 32
+MOST_PARTICLES = 10_000
+
+DIALS = {
+    "alpha": Dial(
+        "Concentration α",
+        "How readily the model opens a new context. Low lumps dots together; high splits them.",
+        log_positions(0.001, 100),
+    ),
+    "rho": Dial(
+        "Stickiness ρ",
+        "The prior chance that the next dot simply stays in the current context.",
+        positions_toward_one(0, 0.99),
+    ),
+    "sigma_x": Dial(
+        "Memory noise σx",
+        "How blurred the memory of a dot is, in circle radii. A blurrier memory leans harder on "
+        "its context. It changes the recall arrows only, never the clustering.",
+        log_positions(0.01, 1),
+    ),
+    "n_particles": Dial(
+        "Particles",
+        "How many rival stories each run keeps about which dot came from which context.",
+        tuple(map(round, log_positions(1, MOST_PARTICLES))),
+    ),
+}
