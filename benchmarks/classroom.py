@@ -92,16 +92,16 @@ class Visitor:
                 if len(reply) < 500:
                     errors.append(unpack(reply[4:]).get("error"))
 
-        def question(at, beside):
+        def question(at, is_quick=False):
             return {
-                "id": first_id + at,
+                "id": first_id + at + 13 * is_quick,
                 "scene": 0,
                 "settings": scene["asked"] | {name: positions[stops[at]]},
                 "frame": 199 if drawing == "dots" else None,
                 "stop": name,
                 "onlyChange": name,
                 "nearby": positions[stops[max(at - 1, 0)] : stops[min(at + 1, 12)] + 1],
-                "isAhead": at not in beside,
+                "isQuick": is_quick,
             }
 
         listening = asyncio.create_task(listen())
@@ -112,9 +112,11 @@ class Visitor:
             place = abs(step % 240 - 120) / 10
             beside = {math.floor(place), math.ceil(place)}
             frames.append((time.perf_counter(), beside))
-            if beside != sent and len(arrived) < 13:
+            if beside != sent and not arrived.keys() >= set(range(13)):
                 missing = sorted(set(range(13)) - set(arrived), key=lambda at: abs(at - place))
-                questions = [question(at, beside) for at in missing]
+                urgent = [at for at in missing if at in beside and at + 13 not in arrived]
+                questions = [question(at, True) for at in urgent]
+                questions += [question(at) for at in missing]
                 about = {"drawing": drawing, "tickets": [scene["ticket"]]}
                 await live.send(json.dumps(about | {"questions": questions}))
                 sent = beside
@@ -124,7 +126,8 @@ class Visitor:
         waits = []
         shown = time.perf_counter()
         for moved, beside in reversed(frames):
-            if min(arrived.get(at, math.inf) for at in beside) <= moved + 1 / 60:
+            there = min(arrived.get(at + quick, math.inf) for at in beside for quick in (0, 13))
+            if there <= moved + 1 / 60:
                 shown = moved + 1 / 60
             waits.append(shown - moved)
         value = positions[round(place / 12 * (len(positions) - 1))]

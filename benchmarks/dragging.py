@@ -61,7 +61,13 @@ CASES = [
     ("COIN's ρ, on spontaneous recovery", "usual", "motor?", "Stickiness"),
     ("COIN's ρ, on memory updating", "usual", "motor?phenomenon=memory-updating", "Stickiness"),
 ]
-HEADER = ["Dragging", "New frames", "Pointer to paint", "After a jump", "Release to every frame"]
+HEADER = [
+    "Dragging",
+    "New frames",
+    "Pointer to paint",
+    "After a jump",
+    "Release to the exact picture",
+]
 
 
 def sweep(browser, url, label, playing=False):

@@ -9,7 +9,6 @@ from dataclasses import replace
 from operator import call
 from typing import TypeVar
 
-from contextmem.core.cores import CORES
 from contextmem.core.turns import Task, checkpoint, current_task, end_turn, large_job, working_on
 
 Result = TypeVar("Result")
@@ -24,7 +23,9 @@ def run_all(
     task = current_task.get() or Task()
     stopped = threading.Event()
     # A job that calls run_all itself has no progress of its own to report.
-    part = Task(lambda: task.is_wanted() and not stopped.is_set(), started=task.started)
+    part = Task(
+        lambda: task.is_wanted() and not stopped.is_set(), started=task.started, cores=task.cores
+    )
     numbers = itertools.count()
     results: dict[int, Result] = {}
     errors: list[BaseException] = []
@@ -43,9 +44,9 @@ def run_all(
 
     # This thread only waits: Ctrl-C arrives here, and Numba would turn it into another error.
     end_turn()
-    with ThreadPoolExecutor(CORES) as pool:
+    with ThreadPoolExecutor(task.cores) as pool:
         try:
-            wait([pool.submit(work) for _ in jobs[:CORES]])
+            wait([pool.submit(work) for _ in jobs[: task.cores]])
         finally:
             stopped.set()
     if errors:

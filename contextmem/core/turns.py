@@ -29,6 +29,7 @@ class Task:
     is_wanted: Callable[[], bool] = lambda: True
     report: Callable[[float], None] = lambda share: None
     started: float = field(default_factory=time.monotonic)
+    cores: int = CORES  # The most that it may use.
 
 
 class Places:

@@ -6,9 +6,9 @@ the player still has, the most pressing first. It replaces the message before. A
 - `id`, and `scene`, which picks its ticket;
 - `settings`, and the `frame` on screen, or null for every frame;
 - `stop`, the name of the moving setting, unless it asks for exactly what a page would show;
+- `isQuick`, if the finger is at that stop already, so that some of its runs will do for now;
 - `nearby`, the slider's positions from the stop before to the stop after;
-- `onlyChange`, if the player already holds a scene that differs in that one setting;
-- `isAhead`, if the finger is not there yet.
+- `onlyChange`, if the player already holds a scene that differs in that one setting.
 
 A reply is the id in four bytes, and then a packed `part` of a scene or an `error`.
 """
@@ -17,9 +17,11 @@ import asyncio
 import json
 import logging
 import operator
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from typing import Any, ClassVar, NamedTuple
@@ -30,25 +32,30 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from contextmem.core.cores import CORES
 from contextmem.core.errors import APOLOGY, InputError
 from contextmem.core.shared_results import shared_results
-from contextmem.core.turns import Cancelled, Task, working_on
+from contextmem.core.turns import Cancelled, Task, current_task, working_on
 from contextmem.ui.addresses import is_from_this_app
 from contextmem.ui.libraries import import_the_libraries
 
 MAX_MESSAGE_BYTES = 2**20
 MAX_QUESTIONS = 32
-BUSY_SECONDS = 0.02
+BUSY_SECONDS = 0.03
+# Of a stop's runs, for a quick one.
+QUICK_SHARE = 1 / 4
+BUSY_SHARE = 1 / 16
 
 _workers = ThreadPoolExecutor(64, "live")
 
 
 class _Question(NamedTuple):
-    job: Callable[[], bytes]
-    is_stop: bool = False
-    is_ahead: bool = False
+    module: str
+    ticket: str
+    text: str  # The rest, which is the same for every visitor who wants this picture.
+    is_stop: bool
+    is_quick: bool
 
 
 async def serve(socket: WebSocket, drawings: Mapping[str, str]) -> None:
-    """`drawings` names the module whose `answer(question)` serves each drawing."""
+    """`drawings` names the module whose `answer(question, share)` serves each drawing."""
     if not is_from_this_app(socket):
         await socket.close(WS_1008_POLICY_VIOLATION)
         return
@@ -70,15 +77,16 @@ async def serve(socket: WebSocket, drawings: Mapping[str, str]) -> None:
 class _Line:
     """One visitor's questions. One is worked on at a time, for as long as it is still asked."""
 
-    stops_in_hand: ClassVar[int] = 0  # Everyone's. Work ahead of a finger waits while it is high.
+    # Everyone's, with how many visitors are waiting for each.
+    stops_in_hand: ClassVar[Counter[_Question | None]] = Counter()
 
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
-        self._questions: dict[int, _Question] = {}
+        self._questions: dict[int, _Question | None] = {}
         self._answered: set[int] = set()  # A message may have crossed with their replies.
         self._has_news = asyncio.Event()
 
-    def replace(self, questions: dict[int, _Question]) -> None:
+    def replace(self, questions: dict[int, _Question | None]) -> None:
         self._questions = questions
         self._answered &= questions.keys() - {0}
         self._has_news.set()
@@ -92,58 +100,55 @@ class _Line:
                     await self._socket.send_bytes(number.to_bytes(4, "little") + reply)
 
     async def _next(self) -> int:
+        """A whole stop is never urgent, and so waits for a free core."""
         while True:
             self._has_news.clear()
-            number = next((each for each in self._questions if each not in self._answered), None)
-            if number is None:
-                await self._has_news.wait()
-            elif self._questions[number].is_ahead and _Line.stops_in_hand >= CORES:
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._has_news.wait(), BUSY_SECONDS)
-            else:
-                return number
+            waiting = {n: each for n, each in self._questions.items() if n not in self._answered}
+            for number, question in waiting.items():
+                is_urgent = not question or question.is_quick or not question.is_stop
+                if is_urgent or question in _Line.stops_in_hand or len(_Line.stops_in_hand) < CORES:
+                    return number
+            with suppress(TimeoutError):
+                async with asyncio.timeout(BUSY_SECONDS if waiting else None):
+                    await self._has_news.wait()
 
     async def _work_on(self, number: int) -> bytes | None:
-        job, is_stop, _ = self._questions[number]
+        question = self._questions[number]
         task = Task(lambda: number in self._questions)
-        _Line.stops_in_hand += is_stop
+        is_busy = len(_Line.stops_in_hand) > CORES
+        stops = Counter([question] if question and question.is_stop else [])
+        _Line.stops_in_hand += stops
         try:
-            return await asyncio.get_running_loop().run_in_executor(_workers, _reply, job, task)
+            work = partial(_reply, question, is_busy, task)
+            return await asyncio.get_running_loop().run_in_executor(_workers, work)
         finally:
-            _Line.stops_in_hand -= is_stop
+            _Line.stops_in_hand -= stops
 
 
-def _parse(text: str, drawings: Mapping[str, str]) -> dict[int, _Question]:
+def _parse(text: str, drawings: Mapping[str, str]) -> dict[int, _Question | None]:
     """A message that cannot be read gets one error, under the id 0."""
     with suppress(ValueError, RecursionError, TypeError, LookupError, AttributeError):
         message = json.loads(text)
         module = drawings[message["drawing"]]
-        questions = {}
+        questions: dict[int, _Question | None] = {}
         for asked in message["questions"][:MAX_QUESTIONS]:
             number = operator.index(asked.pop("id")) % 2**32
-            is_ahead = bool(asked.pop("isAhead", False))
-            ticket = message["tickets"][asked.pop("scene")]
-            # What is left is the same for every visitor who wants this picture.
-            job = partial(_packed_answer, module, ticket, json.dumps(asked, sort_keys=True))
-            shared = partial(shared_results.get, job, cheap=True)
-            questions[number] = _Question(shared, "stop" in asked, is_ahead)
+            ticket = str(message["tickets"][asked.pop("scene")])
+            is_quick = bool(asked.pop("isQuick", False))
+            text = json.dumps(asked, sort_keys=True)
+            questions[number] = _Question(module, ticket, text, "stop" in asked, is_quick)
         return questions
-    return {0: _Question(_refuse)}
+    return {0: None}
 
 
-def _refuse() -> bytes:
-    raise InputError("a message must be JSON, with a drawing, tickets and questions")
-
-
-def _packed_answer(module: str, ticket: Any, question: str) -> bytes:
-    return _pack(part=import_module(module).answer(json.loads(question) | {"ticket": ticket}))
-
-
-def _reply(job: Callable[[], bytes], task: Task) -> bytes | None:
+def _reply(question: _Question | None, is_busy: bool, task: Task) -> bytes | None:
     import_the_libraries()
     try:
+        if not question:
+            raise InputError("a message must be JSON, with a drawing, tickets and questions")
+        share = (BUSY_SHARE if is_busy else QUICK_SHARE) if question.is_quick else 1
         with working_on(task):
-            return job()
+            return shared_results.get(partial(_packed_answer, question, share), cheap=True)
     except Cancelled:
         return None
     except InputError as error:
@@ -151,6 +156,14 @@ def _reply(job: Callable[[], bytes], task: Task) -> bytes | None:
     except Exception:
         logging.getLogger("contextmem").exception("A live request failed")
         return _pack(error=APOLOGY)
+
+
+def _packed_answer(question: _Question, share: float) -> bytes:
+    answer = import_module(question.module).answer
+    # A visitor's browser is often on this machine, and needs a core to draw with meanwhile.
+    cores = max(CORES - 1, 1) if question.is_stop and not question.is_quick else CORES
+    with working_on(replace(current_task.get() or Task(), cores=cores)):
+        return _pack(part=answer(json.loads(question.text) | {"ticket": question.ticket}, share))
 
 
 def _pack(**content: Any) -> bytes:

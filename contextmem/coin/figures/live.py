@@ -1,5 +1,6 @@
 """Answering the player while one of COIN's sliders is dragged. ui/live.py describes a question."""
 
+import math
 from typing import Any
 
 from contextmem.coin.figures.scenes import model_part, simulation
@@ -12,12 +13,14 @@ RUN_WORK = 12_000
 STOP_WORK = 110_000
 
 
-def answer(question: dict[str, Any]) -> Part:
+def answer(question: dict[str, Any], share: float = 1) -> Part:
+    """A stop gets this `share` of its runs."""
     experiment, asked = read_question(question)
     if "stop" not in question:
         outcomes = shared_results.get(simulation(experiment, asked), cheap=True)
         return model_part(experiment, asked, outcomes)
     used = _lightened(experiment, asked)
+    used = used._replace(n_runs=math.ceil(share * used.n_runs))
     part = model_part(experiment, used, simulation(experiment, used)())
     part["words"]["n_runs"] += f" of {used.n_particles} particles"
     return part

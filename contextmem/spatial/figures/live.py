@@ -1,11 +1,14 @@
 """Answering the player while a slider is being dragged. ui/live.py describes a question."""
 
+import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from contextmem.core import checks
 from contextmem.core.errors import InputError
+from contextmem.core.shared_results import shared_results
 from contextmem.plotting.parts import Part
 from contextmem.spatial.figures import scenes
 from contextmem.spatial.figures.dials import MOST_PARTICLES, MOST_RUNS
@@ -19,7 +22,8 @@ MOST_NEARBY = 64
 NEARBY_WHILE_PLAYING = 7
 
 
-def answer(question: dict[str, Any]) -> Part:
+def answer(question: dict[str, Any], share: float = 1) -> Part:
+    """A stop gets this `share` of its runs."""
     try:
         ticket = str(question["ticket"])
         asked = Settings(**question["settings"])
@@ -39,7 +43,10 @@ def answer(question: dict[str, Any]) -> Part:
         return scenes.beliefs_part(ticket, asked, frame)
     work = EVERY_FRAME_WORK if frame is None else ONE_FRAME_WORK
     used = scenes.with_fewer_runs(asked, len(subject.studied), work)
-    return scenes.stop_part(ticket, used, frame, _nearby(question, asked))
+    used = used._replace(n_runs=math.ceil(share * used.n_runs))
+    job = partial(scenes.stop_part, ticket, used, frame, _nearby(question, asked))
+    # A heavy setting has one run whatever the share, and that should be made only once.
+    return shared_results.get(job, cheap=True) if used.n_runs == 1 else job()
 
 
 def _nearby(question: dict[str, Any], asked: Settings) -> scenes.Nearby:

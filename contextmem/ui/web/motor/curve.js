@@ -1,5 +1,5 @@
 import { signed, trialTicks } from "../player/pen.js";
-import { BORN, linear, reachOf, stretches, trace } from "./scales.js";
+import { BORN, band, linear, reachOf, stretches, trace } from "./scales.js";
 
 const INSET = 8; // Half the scrubber's thumb, so that the two line up.
 
@@ -39,14 +39,8 @@ export function drawCurve(pen, scene, { frame, show, choices }) {
       const style = { stroke: contexts[row], width: isBusy ? 0.8 : 1.3, alpha: presence };
       trace(pen, born, x, y, style, frame + 1);
     });
-    for (const [first, last] of stretches(count, (at) => outputSd[at] >= 0)) {
-      const edge = (sign) =>
-        Array.from(output.subarray(first, last + 1), (mean, at) => [
-          x(first + at),
-          y(mean + sign * outputSd[first + at]),
-        ]);
-      pen.line([...edge(1), ...edge(-1).reverse()], { fill: model, alpha: 0.15 });
-    }
+    const edges = [-1, 1].map((sign) => output.map((mean, at) => mean + sign * outputSd[at]));
+    band(pen, ...edges, x, y, { fill: model, alpha: 0.15 });
     for (const [at, value] of scene.reaches?.entries() ?? [])
       if (!Number.isNaN(value)) pen.rect(x(at) - 1.5, y(value) - 1.5, 3, 3, { fill: people });
     const width = isBusy ? 1 : 2.6;
@@ -70,9 +64,8 @@ function drawWeights(pen, { memories, others }, x, y, { contexts, neutral }) {
   [...memories, others].forEach(({ expected, presence }, row) => {
     if (presence === 0) return;
     const below = above.map((share, at) => share + expected[at]);
-    const edge = (shares) => Array.from(shares, (share, at) => [x(at), y(share)]);
     const fill = row < memories.length ? contexts[row] : neutral;
-    pen.line([...edge(above), ...edge(below).reverse()], { fill, alpha: 0.85 });
+    band(pen, above, below, x, y, { fill, alpha: 0.85 });
     above = below;
   });
 }

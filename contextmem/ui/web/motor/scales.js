@@ -21,6 +21,21 @@ export function trace(pen, values, x, y, style, count = values.length) {
   pen.paint(style);
 }
 
+/** The area between two curves. Trials that share two pixels are averaged, which fills far faster. */
+export function band(pen, lows, highs, x, y, style) {
+  const stride = Math.max(Math.round(2 / (x(1) - x(0))), 1);
+  for (const [first, last] of stretches(lows.length, (at) => !Number.isNaN(lows[at]))) {
+    const edge = (values) =>
+      Array.from({ length: Math.ceil((last + 1 - first) / stride) }, (_, step) => {
+        const start = first + step * stride;
+        const shared = values.subarray(start, Math.min(start + stride, last + 1));
+        const mean = shared.reduce((sum, value) => sum + value) / shared.length;
+        return [x(start + (shared.length - 1) / 2), y(mean)];
+      });
+    pen.line([...edge(lows), ...edge(highs).reverse()], style);
+  }
+}
+
 /** The stretches [first, last] on which `test` holds. */
 export function stretches(count, test) {
   const found = [];

@@ -73,7 +73,10 @@ export class Following {
     const isAhead = ({ question }) => Boolean(question.isAhead);
     const inOrder = [...questions.values()].sort((a, b) => isAhead(a) - isAhead(b));
     if (isOpen) source.want({ drawing: drawing.name, tickets }, inOrder);
-    if (this.isLive || this.glides.some((glide) => glide.isMoving)) this.player.drawSoon();
+    // While it only waits for a stop, drawing the same picture again would delay that stop.
+    const isChanging = (glide) => glide.isMoving || (glide.isLive && glide.kind !== "behind");
+    if (this.glides.some(isChanging)) this.player.drawSoon();
+    else if (this.isLive) this.player.refreshWords();
   }
 
   receiver(glide, question) {

@@ -3,7 +3,7 @@ import { sliderCalled } from "./slider.js";
 import { nearestStops, positionsNear } from "./stops.js";
 
 let made = 0;
-const MOST_PARTS = 40;
+const MOST_PARTS = 48;
 // How long the picture takes to go all the way from one part to another.
 const FOLLOWING_MS = 90;
 const SETTLING_MS = 250;
@@ -88,7 +88,10 @@ export class Glide {
         this.aimAt([[this.partFor(exact), 1]], "exact");
       else {
         this.aimAmong(stops);
-        questions.push(...stops.filter((stop) => stop.weight).map((stop) => stop.question));
+        const beside = stops.filter((stop) => stop.weight).map((stop) => stop.question);
+        // Where the finger has got there first, a few of the runs fill the gap.
+        const missing = beside.filter((question) => this.partFor(question) === undefined);
+        questions.push(...(this.source.isExact ? missing.map(quick) : []), ...beside);
         if (exact && isResting) questions.push(exact);
       }
     }
@@ -98,7 +101,10 @@ export class Glide {
 
   aimAmong(stops) {
     const [{ distance: nearest }] = stops;
-    const known = stops.map((stop) => ({ ...stop, part: this.partFor(stop.question) }));
+    const known = stops.map((stop) => ({
+      ...stop,
+      part: this.partFor(stop.question) ?? this.partFor(quick(stop.question)),
+    }));
     const beside = known.filter(({ part, weight }) => part && weight);
     const total = beside.reduce((sum, { weight }) => sum + weight, 0);
     if (beside.length) {
@@ -204,6 +210,9 @@ export class Glide {
   }
 }
 
-export const keyOf = ({ settings, frame, stop }) => JSON.stringify([settings, frame, stop]);
+export const keyOf = ({ settings, frame, stop, isQuick }) =>
+  JSON.stringify([settings, frame, stop, isQuick]);
+
+const quick = (question) => ({ ...question, isQuick: true });
 
 const frameOf = (weights) => [...weights.keys()].find((part) => part.count === 1)?.first;

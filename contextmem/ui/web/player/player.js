@@ -131,10 +131,20 @@ export class Player {
     this.tooltip.hidden = !view.hover;
     if (view.hover) setText(this.tooltip, view.hover.describe(view));
     this.stage.draw(view);
+    this.describe(view);
+    if (!playhead.playing) this.link.report({ at: playhead.place, ...this.choices });
+  }
+
+  refreshWords() {
+    const { view } = this;
+    this.stage.refresh(view);
+    this.describe(view);
+  }
+
+  describe(view) {
     this.root.dataset.trial = view.trial;
     this.root.dataset.settings = view.scenes.map((s) => `${s.name}: ${s.settings}`).join(" | ");
     this.root.dataset.live = this.following.isLive;
-    if (!playhead.playing) this.link.report({ at: playhead.place, ...this.choices });
   }
 }
 

@@ -42,11 +42,11 @@ class LiveSocket {
   want(about, wanted) {
     const known = this.ids;
     this.ids = new Map(wanted.map(({ receive }) => [receive, known.get(receive) ?? ++this.lastId]));
-    const questions = wanted.map(({ question, receive }) => ({
+    const order = [...this.ids.values()].join();
+    const questions = wanted.map(({ question: { isAhead, ...question }, receive }) => ({
       ...question,
       id: this.ids.get(receive),
     }));
-    const order = questions.map(({ id, isAhead }) => `${id} ${isAhead}`).join();
     if (order !== (this.order ?? "")) this.socket.send(JSON.stringify({ ...about, questions }));
     this.order = order;
   }

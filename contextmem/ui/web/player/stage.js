@@ -13,9 +13,13 @@ export class Stage {
     this.root.classList.add(`cm-${player.show.layout}`);
   }
 
+  refresh(view) {
+    for (const refresh of this.refreshers) refresh(view);
+  }
+
   /** Bring the words up to date, and measure the panels that they leave room for. */
   layOut(view) {
-    for (const refresh of this.refreshers) refresh(view);
+    this.refresh(view);
     const style = getComputedStyle(this.root);
     this.theme = {
       text: style.getPropertyValue("--st-text-color"),
