@@ -52,6 +52,7 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--radius", type=float, help="of the circle, in the file's units")
     add("--y-down", action="store_true", help="y grows downward, as on a screen")
     add("--angles", choices=["degrees", "radians"], help="for the polar roles r and theta")
+    add("--as-is", action="store_true", help="take responses that do not follow the dots")
 
 
 def _add_reach_options(parser: argparse.ArgumentParser) -> None:
@@ -61,6 +62,9 @@ def _add_reach_options(parser: argparse.ArgumentParser) -> None:
     add("--mean", action="store_true", help="fit the group's mean, and not each person")
     add("--infer-bias", action="store_true", help="as for visuomotor rotations")
     add("--columns", type=_columns, metavar="ROLE=COLUMN,...", help="such as perturbation=rot")
+    add("--group", help="only this one, of those in the column with the role group")
+    add("--no-feedback", nargs="*", metavar="VALUE", help="the values that mean no feedback")
+    add("--zero-error", action="store_true", help="those trials gave no error to learn from")
     add("--scale", type=float, help="the measure's value at full adaptation")
     about = "whether the measure's sign is opposite to the perturbation's"
     add("--opposite", action=argparse.BooleanOptionalAction, help=about)
@@ -124,6 +128,9 @@ def _parser() -> argparse.ArgumentParser:
         reader.add_argument("paths", nargs="+" if reader is run else "*", metavar="FILE")
         about = "the one to show" if reader is export else "only this one; may be repeated"
         reader.add_argument("--subject", action="append", help=about)
+        reader.add_argument(
+            "--group", help="only this one, of those in the column with the role group"
+        )
         _add_reading_options(reader)
     one: dict[str, Any] = {"type": float}
     for spatial, kind in ((run, one), (export, one), (sweep, {"type": _numbers, "nargs": "+"})):

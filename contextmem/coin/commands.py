@@ -5,9 +5,9 @@ from dataclasses import replace
 from contextmem.coin.analysis.fitting import Fit
 from contextmem.coin.analysis.fitting_people import fit_people, fits_table, on_everyone
 from contextmem.coin.analysis.outcomes import results_table, run_paradigm
+from contextmem.coin.data.group_mean import group_mean
 from contextmem.coin.data.loading import read_files
 from contextmem.coin.data.paradigms import paradigm_named
-from contextmem.coin.data.person import group_mean
 from contextmem.coin.data.reach_columns import ReachLayout
 from contextmem.core import output
 from contextmem.core.errors import InputError
@@ -29,11 +29,15 @@ def coin(options: Options) -> None:
 
 
 def coin_fit(options: Options) -> None:
-    layout = ReachLayout(**given(options, "columns", "scale", "opposite"))
-    people = chosen(read_files(files_at(options["paths"]), layout), options.get("subject"))
+    layout = ReachLayout(
+        **given(options, "columns", "scale", "opposite", "no_feedback", "zero_error")
+    )
+    people = chosen(read_files(files_at(options["paths"]), layout), options)
     if "mean" in options:
-        if not (mean := group_mean(people)):
-            raise InputError("these people's schedules differ, so they have no mean")
+        mean, differences = group_mean(people)
+        if not mean:
+            raise InputError(differences)
+        output.tell(differences)
         people = [mean]
     check_destination(options.get("output"), options["paths"])
     with output.showing_progress():

@@ -18,7 +18,7 @@ from contextmem.tables.command_line import Options, check_destination, chosen, g
 from contextmem.tables.files import files_at
 from contextmem.tables.writing import as_csv
 
-LAYOUT = ("columns", "centre", "radius", "y_down", "angles")
+LAYOUT = ("columns", "centre", "radius", "y_down", "angles", "as_is")
 
 
 def hand_data_to_app(options: Options) -> None:
@@ -120,7 +120,7 @@ def _sources(options: Options) -> list[str]:
 
 def _subjects(options: Options) -> list[Subject]:
     loaded = read_files(files_at(_sources(options)), Layout(**given(options, *LAYOUT)))
-    return chosen(loaded, options.get("subject"))
+    return chosen(loaded, options)
 
 
 def _check_destination(name: str | None, options: Options) -> None:

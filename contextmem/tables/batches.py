@@ -1,9 +1,9 @@
-"""Reading files one after another into one group of people, whatever their task."""
+"""Reading files one after another into groups of people, whatever their task."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -11,11 +11,14 @@ from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
 from contextmem.tables.files import File
-from contextmem.tables.limits import MAX_SUBJECTS
+from contextmem.tables.limits import MAX_GROUPS, MAX_SUBJECTS
+from contextmem.tables.questions import Dismissal, Question
 from contextmem.tables.reading import NoTable, read_tables
+from contextmem.tables.roles import Given, listed
 from contextmem.tables.table import Table
 
 ODD_SCALE = 2.4  # Times the group's median, or over it.
+NOISE_SIZE = 60
 
 
 class Someone(Protocol):
@@ -27,17 +30,117 @@ class Someone(Protocol):
         """The same for the same measurements, and only for those."""
 
     @property
+    def noise(self) -> Floats:
+        """What is theirs alone in those measurements, and survives a change of units."""
+
+    @property
     def scale(self) -> float:
         """How large their measurements are."""
+
+    def with_more_from(self, copy: Self) -> Self | None:
+        """With whatever a second copy of their data adds. None if the two disagree."""
 
 
 Member = TypeVar("Member", bound=Someone)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Loaded(Generic[Member]):
-    members: dict[str, Member]
-    notes: list[str]  # What was left out, renamed or looks odd, and why.
+    groups: dict[str, dict[str, Member]] = field(default_factory=dict)  # "" is the only, or usual.
+    replacing: bool = False  # Whether a corrected copy of someone takes their place, unasked.
+    notes: list[str] = field(default_factory=list)  # What was left out, renamed or looks odd.
+    n_people: int = 0  # That the files had trials for.
+    latest: Member | None = None  # The first in the last table, as it was read.
+    n_predictions: int = 0  # That files of predictions alone have added.
+
+    def add(self, group: str, people: Sequence[Member], table: Table) -> None:
+        members = self.groups[group] = dict(self.groups.get(group, {}))
+        earlier = _Earlier(members)
+        self.n_people += len(people)
+        self.latest = people[0] if people else self.latest
+        corrected = []
+        for person in people:
+            known = earlier.twin_of(person)
+            fuller = known and members[known].with_more_from(person)
+            if known and fuller:
+                verb = "skipped" if fuller is members[known] else "took only what is new from"
+                where = f"whose data is already here as {known}"
+                self.notes.append(f"{table.source}: {verb} {person.name}, {where}.")
+                members[known] = fuller
+            elif known := known or earlier.likeness_of(person):
+                corrected.append(known)
+                members[known] = renamed(person, known)
+            else:
+                name = numbered_name(person.name, members)
+                members[name] = renamed(person, name)
+                if name != person.name:
+                    self.notes.append(
+                        f"{table.source}: the name {person.name} was taken, so it is now {name}."
+                    )
+        if len(members) > MAX_SUBJECTS:
+            raise InputError(
+                f"{table.source} takes the data past the limit of {MAX_SUBJECTS} subjects"
+            )
+        self.confirm_replacing(corrected, table)
+
+    def confirm_replacing(self, names: Sequence[str], table: Table) -> None:
+        if names and not self.replacing:
+            problem = f"{table.source} has another version of the data of {some_of(names)}"
+            offer = Dismissal("Replace the earlier version", {"replacing": True})
+            raise Question(problem, "Leave one of the two out", offer)
+        self.notes += [f"{table.source}: replaced {some_of(names)}."] * bool(names)
+
+    def members(self, group: str | None = None) -> dict[str, Member]:
+        """One group, or everyone. Then someone who is in a group is called GROUP/NAME."""
+        if group is not None and str(group) not in self.groups:
+            known = some_of(filter(None, self.groups), 10) or "none, as no column has that role"
+            raise InputError(f"there is no group {group!r}; there are {known}")
+        if group is not None:
+            return self.groups[str(group)]
+        return {
+            key: renamed(member, key)
+            for label, members in self.groups.items()
+            for name, member in members.items()
+            for key in [f"{label}/{name}" if label else name]
+        }
+
+    def finished(self) -> Self:
+        self.notes += [note for members in self.groups.values() for note in oddities(members)]
+        return self
+
+
+class _Earlier:
+    """Finds someone again among those who were here before a table."""
+
+    def __init__(self, members: Mapping[str, Someone]) -> None:
+        self._names = list(members)
+        self._by_fingerprint = {member.fingerprint: name for name, member in members.items()}
+        self._noises = np.reshape(
+            [_first(each.noise) for each in members.values()], (-1, NOISE_SIZE)
+        )
+
+    def twin_of(self, person: Someone) -> str | None:
+        return self._by_fingerprint.get(person.fingerprint) if self._names else None
+
+    def likeness_of(self, person: Someone) -> str | None:
+        """Whose noise is nearly all in one ratio to theirs: a new radius, or a mended cell."""
+        if not self._names:
+            return None
+        ratios = np.sort(self._noises / _first(person.noise))  # NaN comes last.
+        counts = np.isfinite(ratios).sum(axis=1)
+        middles = ratios[np.arange(len(ratios)), counts // 2, None]
+        agreeing = (np.abs(ratios / middles - 1) < 0.03).sum(axis=1)
+        found = np.flatnonzero((counts >= 8) & (agreeing > 0.75 * counts))
+        return self._names[found[0]] if len(found) else None
+
+
+def _first(noise: Floats) -> Floats:
+    sizes = np.abs(np.r_[noise.ravel()[:NOISE_SIZE], np.zeros(NOISE_SIZE)][:NOISE_SIZE])
+    return np.where(sizes > 1e-9, sizes, np.nan)
+
+
+def renamed(member: Any, name: str) -> Any:
+    return member if member.name == name else replace(member, name=name)
 
 
 def tables_with_trials(file: File, has_trials: Callable[[Table], bool]) -> list[Table]:
@@ -54,9 +157,9 @@ def tables_with_trials(file: File, has_trials: Callable[[Table], bool]) -> list[
 
 
 def each_table(
-    files: Iterable[File], has_trials: Callable[[Table], bool], notes: list[str]
-) -> Iterator[tuple[File, Table]]:
-    """One file at a time, to bound memory."""
+    files: Iterable[File], has_trials: Callable[[Table], bool], columns: Given, notes: list[str]
+) -> Iterator[tuple[File, str, Table]]:
+    """One file at a time, to bound memory, and a table for each group in it."""
     no_table = None
     any_table = False
     for file in files:
@@ -69,34 +172,29 @@ def each_table(
             notes.append(f"{file.name}: left out, as it has no table.")
             continue
         any_table = True
-        yield from ((file, table) for table in tables)
+        for table in tables:
+            notes += table.notes
+            yield from (
+                (file, *each) for each in _by_group(table, listed(columns.get("group")), notes)
+            )
     if no_table and not any_table:
         raise no_table
+
+
+def _by_group(table: Table, columns: list[str], notes: list[str]) -> list[tuple[str, Table]]:
+    if not columns:
+        return [("", table)]
+    labels = table.text(table.merged([table.spelling(name) for name in columns]))
+    sizes = labels[labels != columns[0]].value_counts(sort=False).drop("", errors="ignore")
+    if not 1 <= len(sizes) <= MAX_GROUPS:
+        raise InputError(f"{table.source}: {columns[0]} must name 1 to {MAX_GROUPS} groups")
+    notes += table.left_out(labels.index[labels == ""], "with no group")
+    return [(label, table.where(labels == label)) for label in sizes.index]
 
 
 def fingerprint_of(values: Floats) -> bytes:
     rounded = np.where(np.isnan(values), np.inf, values.round(9)) + 0.0  # That makes -0 into 0.
     return hashlib.sha256(rounded.tobytes()).digest()
-
-
-def twin_of(
-    member: Member, earlier: Mapping[bytes, str], table: Table, notes: list[str]
-) -> str | None:
-    """The name under which the same data is already here. `earlier` is by fingerprint."""
-    if twin := earlier.get(member.fingerprint):
-        notes.append(
-            f"{table.source}: skipped {member.name}, whose data is already here as {twin}."
-        )
-    return twin
-
-
-def free_name(name: str, taken: Mapping[str, object], table: Table, notes: list[str]) -> str:
-    if len(taken) >= MAX_SUBJECTS:
-        raise InputError(f"{table.source} takes the data past the limit of {MAX_SUBJECTS} subjects")
-    free = numbered_name(name, taken)
-    if free != name:
-        notes.append(f"{table.source}: the name {name} was taken, so it is now {free}.")
-    return free
 
 
 def numbered_name(name: str, taken: Mapping[str, object]) -> str:

@@ -1,6 +1,5 @@
 """What the commands that read tables share."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,15 +16,16 @@ def given(options: Options, *names: str) -> Options:
     return {name: options[name] for name in names if name in options}
 
 
-def chosen(loaded: Loaded[Member], names: Sequence[str] | None) -> list[Member]:
-    """Those named with --subject, or everyone. It tells what was noticed in reading them."""
+def chosen(loaded: Loaded[Member], options: Options) -> list[Member]:
+    """Those named with --group and --subject, or everyone. It tells what was noticed in reading."""
+    members = loaded.members(options.get("group"))
+    names = options.get("subject")
     for name in names or ():
-        if name not in loaded.members:
-            known = some_of(loaded.members, 10)
-            raise InputError(f"there is no subject {name!r}; there are {known}")
+        if name not in members:
+            raise InputError(f"there is no subject {name!r}; there are {some_of(members, 10)}")
     for note in loaded.notes:
         output.tell(note)
-    return [loaded.members[name] for name in dict.fromkeys(names or loaded.members)]
+    return [members[name] for name in dict.fromkeys(names or members)]
 
 
 def check_destination(name: str | None, sources: list[str]) -> None:

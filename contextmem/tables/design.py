@@ -1,7 +1,7 @@
 """Whose each row is, and where it comes in their experiment."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,8 @@ import pandas as pd
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
 from contextmem.tables.limits import MAX_SUBJECTS
-from contextmem.tables.questions import NeedsColumns
+from contextmem.tables.questions import Question, could_fill
+from contextmem.tables.roles import LIKELY, Roles
 from contextmem.tables.table import Table
 from contextmem.tables.writing import unguarded
 
@@ -18,7 +19,11 @@ SUMMARY = (
 )
 
 
-def summary_rows(table: Table, columns: Mapping[str, str]) -> pd.Index:
+DATE = r".*\d[-/:_.]\w+[-/:_.]\d.*|[+-]?\d*[.,]\d+"  # Or a time, or any measurement.
+ABOUT_A_PERSON = r"age|date|time|sex|gender|handedness"
+
+
+def summary_rows(table: Table, columns: Roles) -> pd.Index:
     """Rows that sum up the others. Someone with trials of their own may be called Sum."""
     if "trial" in columns:
         unnumbered = ~table.text(columns["trial"]).str.contains(r"\d")
@@ -57,6 +62,56 @@ def names_of(table: Table, rows: pd.Index, column: str | None) -> pd.Series:
     return pd.Series(table.name, rows)
 
 
+def check_people(roles: Roles, rows: pd.Index) -> None:
+    """Running people together would give a wrong answer with no sign of it."""
+    table = roles.table
+    named = roles.spare(LIKELY["subject"]) if roles.is_open("subject") else []
+    if roles.is_open("subject"):
+        role, what, within = "subject", "people", pd.Series("", rows)
+    elif "subject" in roles and "trial" not in roles and roles.is_open("group"):
+        # Two groups may number their people alike. With trial numbers, those would come twice.
+        role, what, within = "group", "groups", table.text(roles["subject"])[rows]
+    else:
+        return
+    stretches = (within != within.shift()).sum()
+    if (role == "group" and stretches == within.nunique()) or any(
+        table.text(name)[rows].nunique() == 1 for name in named
+    ):
+        return
+    trials = table.text(roles["trial"])[rows] if "trial" in roles else None
+    asides = roles.spare(ABOUT_A_PERSON)
+    for name in dict.fromkeys([*named, *roles.spare()]):
+        if len(set(table.sample(name))) > 100 and name not in named:
+            continue
+        cells = table.text(name)[rows]
+        splits = name in named or (name not in asides and _splits(cells, trials))
+        if splits and cells.groupby(within).nunique().max() > 1:
+            problem = f"{table.source}: {name} ({some_of(cells.unique(), 3)}) may tell {what} apart"
+            problem += ", unless it has another role, such as block" * (name not in named)
+            raise could_fill(problem, {role: [name]}, f"No column tells {what} apart")
+
+
+def _splits(cells: pd.Series, trials: pd.Series | None) -> bool:
+    """Whether each value has one stretch of rows, or one share of every trial number."""
+    sizes = cells.value_counts()
+    if len(sizes) < 2 or sizes.median() < 3 or "" in sizes.index:
+        return False
+    if sizes.index.str.fullmatch(DATE).any():
+        return False
+    if (
+        trials is not None
+        and pd.to_numeric(trials, errors="coerce").dropna().is_monotonic_increasing
+    ):
+        shortest = 20  # Under trial numbers that run on, shorter stretches are blocks.
+    elif trials is not None and trials.duplicated().any() and 3 * sizes.min() > sizes.max():
+        return bool(
+            pd.concat([cells, trials], axis=1).duplicated().mean() < trials.duplicated().mean() / 2
+        )
+    else:
+        shortest = 3
+    return sizes.median() >= shortest and (cells != cells.shift()).sum() == len(sizes)
+
+
 def lookalikes(table: Table, names: Iterable[str]) -> list[str]:
     """A slip in typing a name would split one person in two."""
     alike: dict[str, list[str]] = {}
@@ -71,7 +126,7 @@ def lookalikes(table: Table, names: Iterable[str]) -> list[str]:
 
 
 def numbered_through(
-    table: Table,
+    roles: Roles,
     names: pd.Series,
     trials: pd.Series,
     stages: Sequence[str],
@@ -83,6 +138,7 @@ def numbered_through(
     Only the `counted` rows are trials. The others refer to one, and get NaN if it is not there.
     Stages come in the file's order, unless that is shuffled or they are known to go `by_number`.
     """
+    table = roles.table
     rows = pd.DataFrame({"name": names.factorize()[0], "trial": trials})
     twice = rows[counted].duplicated()
     if not twice.any():
@@ -94,7 +150,7 @@ def numbered_through(
     keys = _stage_keys(rows, labels, counted, by_number)
     # A label may come round again, but not if another column shows these to be different people.
     labelled = rows.join(labels)[counted]
-    telling = _column_that_tells_apart(table, labelled)
+    telling = _column_that_tells_apart(roles, labelled)
     repeats = (labelled if telling else keys[counted]).duplicated()
     if repeats.any():
         row = repeats.idxmax()
@@ -103,11 +159,17 @@ def numbered_through(
             f"{table.source}, rows {first} and {row}: subject {names[row]} has trial "
             f"{trials[row]:.0f} twice"
         )
-        role = "subject" if names.nunique() == 1 else "block"
-        raise NeedsColumns(problem, {role: telling}) if telling else InputError(problem)
+        remedy = "Give it the role that it has with --columns (columns= in Python)"
+        raise (
+            Question(f"{problem}, and {telling} tells them apart", remedy)
+            if telling
+            else InputError(problem)
+        )
 
     order = keys.groupby(list(keys.columns)).ngroup()
     numbers = order[counted].groupby(keys["name"]).rank()
+    if by_number:  # The same for everyone, so that a missing row leaves a gap.
+        numbers = keys[counted].groupby(list(keys.columns[1:])).ngroup() + 1
     renumbered = trials.astype(float)
     renumbered[keys.index] = order.map(pd.Series(numbers.to_numpy(), order[counted]))
     return renumbered, [f"{table.source}: trial numbers start again, so they are numbered through."]
@@ -132,10 +194,9 @@ def _stage_keys(
     return pd.concat([rows["name"], numbers, rows["trial"]], axis=1)
 
 
-def _column_that_tells_apart(table: Table, rows: pd.DataFrame) -> str | None:
-    if rows.duplicated().sum() > 1:
-        for column in table.columns[:50]:
-            cells = pd.Series(table.body[table.header.index(column)], table.row_numbers)[rows.index]
-            if 4 * cells.nunique() <= len(rows) and not rows.assign(cell=cells).duplicated().any():
-                return column
+def _column_that_tells_apart(roles: Roles, rows: pd.DataFrame) -> str | None:
+    for column in roles.spare() if rows.duplicated().sum() > 1 else ():
+        cells = roles.table.text(column)[rows.index]
+        if 4 * cells.nunique() <= len(rows) and not rows.assign(cell=cells).duplicated().any():
+            return column
     return None

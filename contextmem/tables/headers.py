@@ -1,7 +1,7 @@
 """Finding the table in a grid of cells: which row names the columns, if any does."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
 import pandas as pd
@@ -25,7 +25,9 @@ def table_in(grid: Grid) -> Table | None:
     if start == len(grid.rows):
         return None
 
-    body: list[Sequence[str]] = list(zip_longest(*grid.rows[start:], fillvalue=""))
+    body: list[Sequence[str]] = list(
+        zip_longest(*_in_one_order(header, grid.rows[start:]), fillvalue="")
+    )
     notes = []
     if _has_row_names(grid, header, body):
         header.insert(0, "")
@@ -42,6 +44,23 @@ def table_in(grid: Grid) -> Table | None:
     table = Table(grid.file, grid.sheet, header, body, rows, notes, grid.delimiter == ",")
     table.notes.extend(table.left_out(titles, "above the header"))
     return table
+
+
+def _in_one_order(header: list[str], rows: list[Sequence[str]]) -> Iterator[Sequence[str]]:
+    """Files that are joined end to end each bring a header. New names are added to `header`."""
+    words = [name for name in header if not _is_numeric(name) and plain(name) not in MISSING]
+    spellings = {case(name) for name in words for case in (str, str.lower, str.upper, str.title)}
+    places: list[int] | None = None
+    for row in rows:
+        if not spellings.isdisjoint(row) and 2 * len(spellings.intersection(row)) > max(
+            len(words), 2
+        ):
+            names = [plain(name) for name in row]
+            header += [name.strip() for name in row if plain(name) not in ("", *map(plain, header))]
+            places = [names.index(plain(name)) if plain(name) in names else -1 for name in header]
+        if places:
+            row = [row[place] if 0 <= place < len(row) else "" for place in places]
+        yield row
 
 
 def _names(grid: Grid, top: int) -> list[str]:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
@@ -21,6 +23,7 @@ MISSING_CODES = (-9999, -999, 999, 9999)
 WRAPPERS = r"(?:np|numpy)\.\w+\(|\b(?:array|c)\(|,?\s*dtype=\w+"
 _APART = r"\s*[,;\s]\s*"
 _PAIR = rf"^(?:\[.*[\[(]|[\[(]*)\s*([^\s,;\[\]()]+){_APART}([^\s,;\[\]()]+?)\s*[\])]*$"
+_MEMBER = r"""(?i)^\{(?:.*[\s,])?["']?KEY["']?\s*:\s*"?([^\s,"}]+).*"""
 
 
 def plain(name: str) -> str:
@@ -55,9 +58,37 @@ class Table:
     def has(self, *columns: str) -> bool:
         return {plain(column) for column in columns} <= {plain(name) for name in self.header}
 
-    def column_for(self, name: str) -> str | None:
-        """The header's own spelling of `name`."""
-        return next((column for column in self.header if plain(column) == plain(name)), None)
+    def spelling(self, name: str) -> str:
+        """The header's own."""
+        for column in self.columns:
+            if plain(column) == plain(name):
+                return column
+        known = some_of(self.columns, 12)
+        raise InputError(f"{self.source} has no column {name!r}; its columns are {known}")
+
+    def merged(self, columns: Sequence[str]) -> str:
+        """The name of a column that has, on each row, whichever of these is filled."""
+        if (name := " or ".join(columns)) not in self._texts and len(columns) > 1:
+            cells = pd.DataFrame({each: self.filled(each) for each in columns}, self.row_numbers)
+            first = cells.bfill(axis=1).iloc[:, 0]
+            if (clash := (cells.notna() & cells.ne(first, axis=0)).any(axis=1)).any():
+                raise InputError(
+                    f"{self.source}, row {clash.idxmax()} has a value in more than one of "
+                    f"{some_of(columns)}, so they cannot be merged"
+                )
+            self._texts[name] = first.fillna("").astype("str")
+        return name
+
+    def filled(self, column: str) -> pd.Series:
+        """The cells that hold anything."""
+        cells = self.text(column)
+        return cells[~cells.str.lower().isin(MISSING)]
+
+    def where(self, is_kept: "pd.Series | NDArray[np.bool_]") -> "Table":
+        kept = is_kept.tolist()
+        body: list[Sequence[str]] = [tuple(compress(cells, kept)) for cells in self.body]
+        rows = self.row_numbers[is_kept]
+        return replace(self, body=body, row_numbers=rows, notes=[], _texts={})
 
     def sample(self, column: str) -> list[str]:
         """Some of a column's filled cells, for guessing what it holds."""
@@ -85,6 +116,7 @@ class Table:
             )
         if of_pair is not None:
             lone = cells.str.fullmatch(NUMBER)
+            cells = cells.str.replace(_MEMBER.replace("KEY", "xy"[of_pair]), r"\1", regex=True)
             cells = cells.str.replace(_PAIR, rf"\{of_pair + 1}", regex=True).mask(lone, "?")
         elif cells.str.startswith("[").any():  # PsychoPy's mouse path: the click is its last entry.
             cells = cells.str.replace(r"^\[(?:.*[,\s])?([^,\s]+)\s*\]\)?$", r"\1", regex=True)
@@ -111,9 +143,6 @@ class Table:
     def _read_text(self, column: str) -> pd.Series:
         checkpoint()
         places = [place for place, name in enumerate(self.header) if plain(name) == plain(column)]
-        if not places:
-            known = some_of(self.columns, 12)
-            raise InputError(f"{self.source} has no column {column!r}; its columns are {known}")
         if any(self.body[place] != self.body[places[0]] for place in places[1:]):
             raise InputError(f"{self.source} has more than one column named {column!r}")
         cells = pd.Series(self.body[places[0]], index=self.row_numbers, dtype="str")

@@ -54,7 +54,7 @@ class BrowserStore:
         }
 
     def get(self, key: str) -> str | None:
-        item = self.items(key).get(key)
+        item = self._changes.get(key) or self._refused.get(key) or self._stored.get(key)
         return item and item.text
 
     def state_of(

@@ -46,6 +46,7 @@ class Groups(Generic[Member]):
     kind: str
     as_data: Callable[[Member], dict[str, Any]]
     from_data: Callable[[dict[str, Any], str, str], Member]  # The data, the name and the group.
+    link_names: Callable[[Saved], dict[str, str]]  # The settings that would choose this person.
 
     def listed(self) -> dict[str, dict[str, Saved]]:
         """Who is in each group, without waiting for anyone's data."""
@@ -63,16 +64,20 @@ class Groups(Generic[Member]):
         wait_for_texts([saved.key for saved in chosen])
         return {saved.name: saved.member for saved in chosen}
 
-    def save(self, group: str, members: Mapping[str, Member]) -> list[str]:
-        """Add these, or replace those of the same name. Returns their keys in the store."""
-        had = self.listed().get(group, {})
+    def save(self, groups: Mapping[str, Mapping[str, Member]]) -> list[str]:
+        """Add these, or replace those of the same name. Returns the keys of those that it wrote."""
         texts: dict[str, str | None] = {}
-        for place, (name, member) in enumerate(members.items()):
-            key = f"{self.kind}/{secrets.token_hex(8)}"
-            saved = had.get(name) or Saved(
-                key, time.time_ns() + place, group, name, f"{group}/{name}"
-            )
-            texts[saved.key] = self._text(saved._replace(member=member))
+        for group, members in groups.items():
+            had = self.listed().get(group, {})
+            for name, member in members.items():
+                key = f"{self.kind}/{secrets.token_hex(8)}"
+                added = time.time_ns() + len(texts)
+                saved = had.get(name) or Saved(key, added, group, name, f"{group}/{name}")
+                is_stored = name in had and store().state_of([saved.key]) == "saved"
+                if not (is_stored and saved.member is member):
+                    text = self._text(saved._replace(member=member))
+                    if not (is_stored and text == store().get(saved.key)):
+                        texts[saved.key] = text
         store().change(texts)
         return list(texts)
 
@@ -114,9 +119,24 @@ class Groups(Generic[Member]):
         }
         reading = _Reading(people, _by_group(filter(None, people.values())))
         st.session_state[f"read_{self.kind}"] = reading
+        self._follow_renamings(earlier, reading)
         if any(not saved and which not in earlier.people for which, saved in people.items()):
             link.notify(DAMAGED)
         return reading
+
+    def _follow_renamings(self, earlier: _Reading, now: _Reading) -> None:
+        """Whoever is chosen stays chosen, even if another tab renamed them."""
+        settings = link.settings()
+        chosen = dict(settings)
+        before = {each.key: each for people in earlier.groups.values() for each in people.values()}
+        for saved in (each for people in now.groups.values() for each in people.values()):
+            was = before.get(saved.key, saved)
+            if (was.group, was.name) != (saved.group, saved.name):
+                old, new = (
+                    self.link_names(each) | {f"adding_{self.kind}": each.group}
+                    for each in (was, saved)
+                )
+                settings.update({key: new[key] for key in old if chosen.get(key) == old[key]})
 
     def _read(self, key: str, item: Item) -> Saved | None:
         try:

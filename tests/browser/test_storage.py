@@ -35,7 +35,7 @@ def large_file(path, seed):
 def test_a_large_store_returns_and_sends_only_who_is_needed(visit, tmp_path):
     page = visit("data")
     for seed, group in enumerate("ab"):
-        page.get_by_role("combobox", name="Add to the group").fill(group)
+        page.get_by_role("textbox", name="Add to the group").fill(group)
         page.keyboard.press("Enter")
         settle(page)
         drop(page, large_file(tmp_path / f"{group}.csv", seed))

@@ -7,7 +7,7 @@ from benchmarks.coin_recovery import SCHEDULE, simulated_person
 from contextmem import InputError, coin
 from contextmem.cli import main
 from contextmem.coin.analysis.fitting import fit_two_rate
-from contextmem.coin.data.person import group_mean
+from contextmem.coin.data.group_mean import group_mean
 from contextmem.coin.model.two_rate import Rates, two_rate
 
 SHORT = np.repeat([0, 1, -1, np.nan], [10, 40, 6, 24])
@@ -73,7 +73,7 @@ def test_the_real_reaches_are_fitted_from_the_command(reference, tmp_path):
     fits = pd.read_csv(tmp_path / "fits.csv")
     assert len(fits) == 17
     assert (fits["coin_rms"] < 1.3 * fits["two_rate_rms"]).all()
-    mean = group_mean(list(coin.load(path).values()))
+    mean = group_mean(list(coin.load(path).values())).person
     fit = coin.fit(mean.perturbations, mean.adaptation)
     assert fit.two_rate_score.rms == pytest.approx(0.07, abs=0.006)
     assert fit.two_rate_score.rms < fit.coin_score.rms < 0.085

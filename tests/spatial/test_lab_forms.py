@@ -24,6 +24,7 @@ POSITIONS = ["x", "y", "x_resp", "y_resp"]
 CLEAN = pd.DataFrame(
     np.random.default_rng(0).uniform(-0.7, 0.7, (48, 4)).round(3), columns=POSITIONS
 )
+CLEAN[POSITIONS[2:]] = (CLEAN[POSITIONS[:2]].to_numpy() + CLEAN[POSITIONS[2:]] / 7).round(3)
 CLEAN.insert(0, "block", np.tile(np.repeat([1, 2, 3], 8), 2))
 CLEAN.insert(0, "trial", np.tile(np.arange(1, 25), 2))
 CLEAN.insert(0, "subject", np.repeat(["ann", "Sum"], 24))
@@ -110,6 +111,7 @@ FORMS = {
             "array([{}, {}])",
             "[[0, 0], [{}, {}]]",
             "(np.float64({}), np.float64({}))",
+            "{{'y': {1}, 'max': 9, 'x': {0}}}",
         )
     },
     "separate rows": (csv(apart("in turn")), {}),
@@ -126,6 +128,20 @@ FORMS = {
                 {"subject": name, "trials": records(rows.drop(columns="subject"))}
                 for name, rows in CLEAN.groupby("subject")
             ]
+        ),
+        {},
+    ),
+    "joined in another order": (
+        csv(CLEAN[:24]) + csv(CLEAN[24:].iloc[:, ::-1].assign(rt=3).rename(columns=str.upper)),
+        {},
+    ),
+    "asides": (
+        csv(
+            CLEAN.assign(
+                rt=np.random.default_rng(1).gamma(9, 0.08, 48).round(3),
+                age=np.repeat([21, 34], 24),
+                date=np.repeat(["2024-01-05", "2024-01-06", "5/2/24", "6 Feb 2024"], 12),
+            )
         ),
         {},
     ),
@@ -163,17 +179,25 @@ MOUSE = {
 ASKED = {
     "pair_cells.csv": ("x=pos", {"columns": PAIRS["columns"] | {"x": "pos", "y": "pos"}}),
     "target_and_click.csv": (
-        "x=target_x",
+        "either target_x, target_y or the others",
         {"columns": {"x": "target_x", "y": "target_y", "x_resp": "x", "y_resp": "y"}},
     ),
     "other_names.csv": (
         "subject=worker",
         {"columns": {"subject": "worker", "x_resp": "click_x", "y_resp": "click_y"}},
     ),
+    "mouse_per_block.csv": (
+        "x_resp=mouse.x,x_resp=mouse_2.x,x_resp=mouse_3.x,y_resp=mouse.y,",
+        {"columns": {f"{a}_resp": [f"mouse{n}.{a}" for n in ("", "_2", "_3")] for a in "xy"}},
+    ),
+    "object_cells.csv": (
+        "x_resp=response,y_resp=response",
+        {"columns": {"x_resp": "response", "y_resp": "response"}},
+    ),
     "height_units.csv": ("x=dot_x", {"columns": MOUSE, "radius": 0.4}),
 }
 AS_THEY_ARE = "trial_restarts.csv numpy_cells.csv separate_rows.csv records.json r_table.txt "
-AS_THEY_ARE += "mean_row.csv merged_cells.xlsx extra_sheets.xlsx"
+AS_THEY_ARE += "mean_row.csv merged_cells.xlsx extra_sheets.xlsx joined_reordered.csv"
 
 
 @pytest.mark.parametrize("name", [*AS_THEY_ARE.split(), *ASKED])
@@ -191,6 +215,11 @@ def test_the_listed_files_that_need_more(reference):
     folder = reference / "as_saved"
     for name, options, message in [
         ("dots_height_units.csv", {"columns": MOUSE}, "--centre 0 0 --radius"),
+        (
+            "dots_mouse_per_block.csv",
+            {"columns": {"x_resp": "mouse.x", "y_resp": "mouse.y"}},
+            "x_resp=mouse.x,x_resp=mouse_2.x,x_resp=mouse_3.x,",
+        ),
         ("dots_no_header.txt", {}, "columns are 1, 2, 3, 4"),
         ("dots_unsaved_formulas.xlsx", {}, "open the workbook .* and save it"),
     ]:
@@ -206,7 +235,7 @@ def test_the_listed_files_that_need_more(reference):
     ("table", "message"),
     [
         (CLEAN.rename(columns={"subject": "who"}), "subject=who"),
-        (CLEAN.rename(columns={"x_resp": "stimX", "y_resp": "stimY"}), "either stimX or x"),
+        (CLEAN.rename(columns={"x_resp": "stimX", "y_resp": "stimY"}), "either stimX, stimY or"),
         (apart("by phase").drop(columns="trial"), "no dot of its own"),
     ],
 )
@@ -309,7 +338,7 @@ def test_a_second_copy_with_blocks_adds_them(write):
     with pytest.warns(UserWarning) as notes:
         (subject,) = cm.load([bare, write(fuller, "b.csv")]).values()
     assert list(subject.blocks) == [1, 1, 2, 2]
-    assert "blocks are added" in " ".join(str(note.message) for note in notes)
+    assert "took only what is new" in " ".join(str(note.message) for note in notes)
 
 
 def test_a_row_of_means_with_a_mean_trial_number_is_nobody(write):

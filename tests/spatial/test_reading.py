@@ -29,7 +29,8 @@ SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
 
 
 def read_paths(path, layout=None):
-    return read_files(files_at(path), layout)
+    loaded = read_files(files_at(path), layout)
+    return loaded.members(), loaded.notes
 
 
 def lines(*rows):
@@ -72,7 +73,7 @@ AS_SAVED = {
 
 @pytest.mark.parametrize("form", AS_SAVED)
 def test_files_as_people_save_them(write, form):
-    subject = read_paths(write(AS_SAVED[form])).members["Zoë"]
+    subject = read_paths(write(AS_SAVED[form]))[0]["Zoë"]
     assert subject.studied.tolist() == [[0.5, 0.25], [-0.125, 0.75], [0.1, -0.6]]
     np.testing.assert_equal(subject.recalled, [[0.4, 0.2], [np.nan, np.nan], [1.2, -0.5]])
     assert subject.blocks.tolist() == [1, 1, 2]
@@ -115,7 +116,7 @@ def test_rows_left_out_are_reported(write):
         ("x,y,x_resp,y_resp,horizon\n0,0,,,\n" + ",,400,300,1\n" * 3, "responses lie far"),
         ("x,y,X\n0,0,1\n", "more than one column"),
         ("left,top\n0,0\n", "--columns x=COLUMN"),
-        ("participant,x,y\na,0,0\nb,0,0\n", "several subjects.*subject=participant"),
+        ("participant,x,y\na,0,0\nb,0,0\n", "tell people apart.*subject=participant"),
         ("x,y\n400,300\n500,200\n300,400\n", "outside the circle.*--centre 400 300 --radius 141"),
         ("x,y,x_resp,y_resp\n" + "0,0,400,300\n" * 3, "responses lie far outside"),
         ("x,y\n" + "0.1,0.5\n0.9,0.5\n0.5,0.1\n0.5,0.9\n" * 10, "from 0 to 1"),
@@ -135,20 +136,18 @@ def test_bad_files_are_refused_with_the_cause(write, text, message):
 @pytest.mark.parametrize("below", ["", "units,units\n", "Welcome\n"])
 def test_the_header_is_found_among_other_words(write, above, below):
     path = write(f"{above}px,py\n{below}-0.1,0.2\n")
-    (subject,) = read_paths(path, Layout({"x": "px", "y": "py"})).members.values()
+    (subject,) = read_paths(path, Layout({"x": "px", "y": "py"}))[0].values()
     assert subject.studied.tolist() == [[-0.1, 0.2]]
 
 
 def test_codes_and_half_responses_are_reported_as_missing(write):
-    subjects, notes = vars(
-        read_paths(write("x,y,x_resp,y_resp\n0,0,-999,0.3\n0,0,0.1,\n0,0,1.4,1\n"))
-    ).values()
+    subjects, notes = read_paths(write("x,y,x_resp,y_resp\n0,0,-999,0.3\n0,0,0.1,\n0,0,1.4,1\n"))
     assert np.isnan(subjects["data"].recalled).all(axis=1).tolist() == [True, True, False]
     assert "no response (row 2, 3)" in notes[0]
 
 
 def test_a_total_is_no_subject_and_a_mistyped_name_is_pointed_out(write):
-    subjects, notes = vars(read_paths(write("subject,x,y\nann,0,0\nAnn,0,0\nTotal,0,0\n"))).values()
+    subjects, notes = read_paths(write("subject,x,y\nann,0,0\nAnn,0,0\nTotal,0,0\n"))
     assert list(subjects) == ["ann", "Ann"]
     assert "totals or means (row 4)" in notes[0]
     assert "ann, Ann are read as different" in notes[1]
@@ -180,7 +179,7 @@ def test_one_file_or_sheet_per_participant(write, tmp_path):
     write("x,y\n0.1,0\n", "ann.csv")
     write("subject,x,y\nann,0.2,0\n", "bea.tsv")
     write(workbook(cy="x,y\n0.3,0", di="x,y\n0.4,0", notes="Run on Monday"), "rest.xlsx")
-    subjects, notes = vars(read_paths(tmp_path)).values()
+    subjects, notes = read_paths(tmp_path)
     assert {name: s.studied[0, 0] for name, s in subjects.items()} == {
         "ann": 0.1,
         "ann (2)": 0.2,
@@ -203,7 +202,7 @@ def test_what_is_written_reads_back_exactly(name, dots):
         .subject[0]
         .startswith(tuple("=+-@"))
     )
-    assert read_files([File("a.csv", text.encode())]).members[name].studied.tolist() == [
+    assert read_files([File("a.csv", text.encode())]).members()[name].studied.tolist() == [
         *map(list, dots)
     ]
 
@@ -232,7 +231,7 @@ def test_the_authors_files(real):
 def test_psychopy_files(reference):
     path = reference / "user_files" / "psychopy_object_location.csv"
     columns = suggest_columns(read_tables(File(path.name, path.read_bytes()))[0])
-    subjects, notes = vars(read_paths(path, Layout(columns))).values()
+    subjects, notes = read_paths(path, Layout(columns))
     rows = pd.read_csv(path).dropna(subset="StudyOrder").sort_values("StudyOrder")
     assert subjects["001"].studied == pytest.approx(
         rows[["Correct_Image_x", "Correct_Image_y"]].to_numpy()
@@ -243,5 +242,5 @@ def test_psychopy_files(reference):
     assert "left out 25 rows" in notes[0]
 
     path = reference / "user_files" / "psychopy_list_cells.csv"
-    (subject,) = read_paths(path, Layout({"x": "mouse.x", "y": "mouse.y"})).members.values()
+    (subject,) = read_paths(path, Layout({"x": "mouse.x", "y": "mouse.y"}))[0].values()
     assert subject.studied[-1] == pytest.approx([-0.39666666666666667, 0.01])

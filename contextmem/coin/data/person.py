@@ -1,6 +1,6 @@
 """One person's pass through a reaching experiment."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,8 @@ class Person:
     perturbations: Floats  # (trials,), the largest being ±1; NaN where there is no feedback
     adaptation: Floats  # In the same units, positive when it counters a positive perturbation.
     cues: list[str | None] | None = None
+    trials: Floats | None = None  # As numbered in the file, if they were.
+    size: float = 1.0  # Of the largest perturbation, in the file's units.
 
     def __post_init__(self) -> None:
         checks.text("name", self.name)
@@ -34,12 +36,32 @@ class Person:
         adaptation = checks.shaped("adaptation", self.adaptation, perturbations.shape, gaps=True)
         if self.cues is not None and np.array(self.cues, object).shape != perturbations.shape:
             raise InputError(f"cues must be None, or one for each of the {len(adaptation)} trials")
+        if self.trials is not None:
+            object.__setattr__(
+                self, "trials", checks.shaped("trials", self.trials, adaptation.shape)
+            )
         object.__setattr__(self, "perturbations", perturbations)
         object.__setattr__(self, "adaptation", adaptation)
 
     @property
     def fingerprint(self) -> bytes:
         return fingerprint_of(self.adaptation)
+
+    @property
+    def noise(self) -> Floats:
+        return self.adaptation
+
+    def with_more_from(self, copy: "Person") -> "Person | None":
+        is_same = np.array_equal(self.perturbations, copy.perturbations, equal_nan=True)
+        return self if is_same and self.cues == copy.cues else None
+
+    @property
+    def numbers(self) -> Floats:
+        return (
+            np.arange(1, len(self.adaptation) + 1, dtype=float)
+            if self.trials is None
+            else self.trials
+        )
 
     @property
     def scale(self) -> float:
@@ -50,29 +72,12 @@ class Person:
         return f"Person({self.name!r}, {len(self.perturbations)} trials)"
 
 
-def group_mean(people: Sequence[Person]) -> Person | None:
-    """The mean, with opposite schedules mirrored. None if the schedules differ otherwise."""
-    first = people[0]
-    mirrored = []
-    for person in people:
-        signs = [
-            s
-            for s in (1, -1)
-            if np.array_equal(s * person.perturbations, first.perturbations, equal_nan=True)
-        ]
-        if not signs or person.cues != first.cues:
-            return None
-        mirrored.append(signs[0] * person.adaptation)
-    mean = pd.DataFrame(mirrored).mean().to_numpy()
-    return Person(f"The mean of {len(people)}", first.perturbations, mean, first.cues)
-
-
 def people_as_csv(people: Iterable[Person]) -> str:
     tables = [
         pd.DataFrame(
             {
                 "subject": person.name,
-                "trial": np.arange(len(person.adaptation)) + 1,
+                "trial": pd.Series(person.numbers).convert_dtypes(),
                 "perturbation": person.perturbations,
                 "adaptation": person.adaptation,
                 "cue": pd.Series(person.cues or [None] * len(person.adaptation), dtype="str"),
@@ -97,8 +102,17 @@ def as_data(person: Person) -> dict[str, Any]:
         "perturbations": person.perturbations.tolist(),
         "adaptation": person.adaptation.tolist(),
         "cues": person.cues,
+        "trials": None if person.trials is None else person.trials.tolist(),
+        "size": person.size,
     }
 
 
 def from_data(data: dict[str, Any], name: str, _group: str) -> Person:
-    return Person(name, data["perturbations"], data["adaptation"], data["cues"])
+    return Person(
+        name,
+        data["perturbations"],
+        data["adaptation"],
+        data["cues"],
+        data.get("trials"),
+        data.get("size", 1.0),
+    )

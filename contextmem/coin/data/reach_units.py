@@ -4,16 +4,68 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from contextmem.coin.data.person import Person
 from contextmem.coin.data.reach_columns import ReachLayout
 from contextmem.core.wording import some_of
-from contextmem.tables.questions import Question
+from contextmem.tables.questions import Question, could_fill
+from contextmem.tables.roles import Roles
 from contextmem.tables.table import Table, plain
 
 PLAIN_FOR_A_FILE = 0.3  # How closely the measure must follow the perturbation to show its sign.
 PLAIN_FOR_A_PERSON = 0.6
 LIKELY_SIZES = (0.08, 4)  # Of the measure, against the perturbation, if they share their units.
+
+
+def wrapped(degrees: pd.DataFrame) -> pd.DataFrame:
+    return degrees - 360 * (degrees / 360).round()
+
+
+def check_start(
+    roles: Roles,
+    perturbations: pd.Series,
+    measures: pd.DataFrame,
+    names: pd.Series,
+    scale: float | None,
+) -> None:
+    """Nobody adapts before they are perturbed, so large first reaches are angles on the screen."""
+    place = perturbations.groupby(names).cumcount()
+    n_perturbed = (perturbations.abs() > 0).groupby(names).cumsum()
+    is_early = (place < 3) | ((place < 10) & (n_perturbed == 0))
+    size = scale or perturbations.abs().max()
+
+    def starts_far(angles: pd.DataFrame) -> bool:
+        theirs = angles.abs().groupby(names)
+        start = angles[is_early].abs().groupby(names).median()
+        is_far = (
+            (start > 0.6 * size) & (start > 0.4 * theirs.quantile(0.9)) & (theirs.count() >= 10)
+        )
+        return bool(is_far.any(axis=None))
+
+    if not (size > 0 and roles.given.get("target", True) and starts_far(measures)):
+        return
+    table = roles.table
+    targets = [
+        name
+        for name in roles.spare()
+        for cells in [pd.to_numeric(table.text(name)[measures.index], errors="coerce")]
+        if cells.notna().all()
+        and cells.nunique() <= 36
+        and not starts_far(wrapped(measures.sub(cells, axis=0)))
+    ]
+    problem = (
+        f"{table.source}: the reaches in {some_of(measures)} do not start near zero, so they may"
+    )
+    about = (
+        " be angles on the screen, from which a target must be taken"
+        + f", such as {some_of(targets)}" * bool(targets)
+    )
+    raise could_fill(
+        problem + about,
+        {"target": targets[:1] if len(targets) == 1 else ["COLUMN"]},
+        "The reaches are measured from the target already",
+    )
 
 
 def in_model_units(
@@ -35,7 +87,9 @@ def in_model_units(
         size = _size(person) or max(map(_size, people)) or 1.0
         adaptation = sign * person.adaptation / (layout.scale or size)
         scaled.append(
-            replace(person, perturbations=person.perturbations / size, adaptation=adaptation)
+            replace(
+                person, perturbations=person.perturbations / size, adaptation=adaptation, size=size
+            )
         )
     sizes = [person.scale for person in scaled if person.scale and _size(person)]
     if (

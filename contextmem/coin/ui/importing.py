@@ -1,9 +1,8 @@
 """What the import flow needs to know about reaches: their roles, their units and their preview."""
 
-from collections.abc import Callable, Mapping
-
 import streamlit as st
 
+from contextmem.coin.data.feedback import may_be_a_code, usual_absences
 from contextmem.coin.data.loading import read_files
 from contextmem.coin.data.person import Person, as_data, from_data
 from contextmem.coin.data.reach_columns import (
@@ -15,12 +14,18 @@ from contextmem.coin.data.reach_columns import (
 from contextmem.coin.figures.reach_plots import preview
 from contextmem.tables.batches import Loaded
 from contextmem.tables.files import File
-from contextmem.tables.questions import Question
-from contextmem.tables.table import Table, plain
-from contextmem.ui.groups import Groups
-from contextmem.ui.importing import Answers, Importer, choose_columns
+from contextmem.tables.roles import Roles
+from contextmem.tables.table import Table
+from contextmem.ui.groups import Groups, Saved
+from contextmem.ui.importing import Answers, Form, Importer, choose_columns
+from contextmem.ui.text import literal
 
-GROUPS = Groups("reaches", as_data, from_data)
+
+def _link_names(saved: Saved) -> dict[str, str]:
+    return {"group": saved.group, "person": saved.name}
+
+
+GROUPS = Groups("reaches", as_data, from_data, _link_names)
 ROLES = {role: role.capitalize() for role in USUAL if role != "adaptation"}
 SIGNS = {
     None: "Work it out from the data",
@@ -33,24 +38,22 @@ def _has_trials(table: Table) -> bool:
     return has_reaches(ReachLayout(), table)
 
 
-def _is_own_format(table: Table) -> bool:
-    return table.has("perturbation", "adaptation") and set(map(plain, table.columns)) <= set(USUAL)
+def _usual_roles(table: Table) -> Roles:
+    return Roles(table, {}, USUAL)
 
 
 def _guess(table: Table) -> Answers:
-    guess = suggest_reach_columns(table)
-    columns = {role: names if role == "adaptation" else names[0] for role, names in guess.items()}
-    return {"columns": columns, "scale": None, "opposite": None}
+    return {"columns": suggest_reach_columns(table), "scale": None, "opposite": None}
 
 
-def _form(
-    columns: list[str], start: Answers, key: str, _attempt: Callable[[Answers], object]
-) -> Answers:
-    chosen = choose_columns(ROLES, columns, start["columns"], key)
-    label = "Adaptation: one column, or one for each person"
-    measures = st.multiselect(
-        label, columns, start["columns"].get("adaptation"), key=f"measures_{key}"
+def _form(form: Form) -> Answers:
+    start = form.start
+    key = form.key
+    chosen = choose_columns(ROLES, form)
+    chosen |= choose_columns(
+        {"adaptation": "Adaptation: one column, or one for each person"}, form, True
     )
+    no_feedback = _tick_values(form, chosen)
     left, right = st.columns(2)
     scale = left.number_input(
         "The measure at full adaptation",
@@ -69,13 +72,32 @@ def _form(
         lambda place: SIGNS[signs[place]],
         f"sign_{key}",
     )
-    return {"columns": chosen | {"adaptation": measures}, "scale": scale, "opposite": signs[sign]}
+    return {"columns": chosen, "scale": scale, "opposite": signs[sign], "no_feedback": no_feedback}
 
 
-def _read(file: File, answers: Answers | None, group: Mapping[str, Person]) -> Loaded[Person]:
-    if answers and not (answers["columns"]["perturbation"] and answers["columns"]["adaptation"]):
-        raise Question("Choose the columns for the perturbation and the adaptation")
-    return read_files([file], ReachLayout(**answers or {}), group)
+def _tick_values(form: Form, chosen: Answers) -> list[str] | None:
+    """Those of the feedback column or, with none, of the perturbation. None until one is ticked."""
+    column = chosen["feedback"] or chosen["perturbation"]
+    values = [
+        each for each in form.values.get(column, []) if chosen["feedback"] or may_be_a_code(each)
+    ]
+    if not values:
+        return None
+    usual = usual_absences(column, values)
+    ticked = [each for each in form.start.get("no_feedback") or usual or () if each in values]
+    picked = st.pills(
+        literal(f"Which values of {column} mean no feedback?"),
+        values,
+        selection_mode="multi",
+        default=ticked,
+        format_func=lambda value: literal(value or "(empty)"),
+        key=f"absent_{form.key}_{column}",
+    )
+    return picked or ([] if usual else None)
 
 
-REACH_IMPORTER = Importer(GROUPS, _has_trials, _is_own_format, _guess, _form, _read, preview)
+def _read(file: File, answers: Answers, into: Loaded[Person]) -> Loaded[Person]:
+    return read_files([file], ReachLayout(**answers), into)
+
+
+REACH_IMPORTER = Importer(GROUPS, _has_trials, _usual_roles, _guess, _form, _read, preview)

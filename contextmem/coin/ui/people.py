@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from contextmem.coin.data.person import Person, group_mean
+from contextmem.coin.data.group_mean import group_mean
+from contextmem.coin.data.person import Person
 from contextmem.coin.ui.importing import GROUPS
 from contextmem.core.wording import some_of
 from contextmem.ui import link
 from contextmem.ui.browser_store import wait_until_open
+from contextmem.ui.computing import compute
 from contextmem.ui.controls import Choice
 from contextmem.ui.text import note
 from contextmem.ui.viewport import controls_area
@@ -32,9 +34,9 @@ def choose_measured() -> Measured | None:
         names = {name: name for name in groups}
         group = Choice("group", "Group", next(iter(groups)), None, names).show()
         people = GROUPS.members(group)
-        mean = group_mean(list(people.values())) if len(people) > 1 else None
+        everyone = partial(group_mean, list(people.values()))
+        mean, differences = compute(everyone, cheap=True) if len(people) > 1 else (None, "")
         options = ({"": "The group's mean"} if mean else {}) | {name: name for name in people}
         person = Choice("person", "Person", next(iter(options)), None, options).show()
-    apart = " Their schedules differ, so they have no mean." * (len(people) > 1 and not mean)
-    note(f"In the group “{group}”: {some_of(people, 8)}.{apart}")
+    note(f"In the group “{group}”: {some_of(people, 8)}. {differences}")
     return Measured(group, people, people.get(person) or mean or next(iter(people.values())))

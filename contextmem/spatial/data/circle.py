@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from contextmem.core.arrays import Floats
-from contextmem.spatial.data.layouts import Layout
+from contextmem.spatial.data.layouts import CONFIRMED, Layout
 from contextmem.spatial.data.subject import Subject
 from contextmem.tables.questions import Question
-from contextmem.tables.table import Table, plain
+from contextmem.tables.roles import Roles
+from contextmem.tables.table import plain
 
 Circle = tuple[float, float, float]  # Centre x, centre y, radius.
-CONFIRMED = "unit_circle"  # A column by which an export says that odd-looking dots are as meant.
 
 
 class NeedsCircle(Question):
@@ -24,10 +24,10 @@ class NeedsCircle(Question):
         )
 
 
-def check_circle(table: Table, subjects: Sequence[Subject], layout: Layout) -> None:
+def check_circle(columns: Roles, subjects: Sequence[Subject], layout: Layout) -> None:
     if not subjects:
         return
-    columns = layout.resolve(table)
+    table = columns.table
     dots = np.concatenate([subject.studied for subject in subjects])
     scale_given = layout.radius is not None or table.has(CONFIRMED)
     problems = (
@@ -37,7 +37,7 @@ def check_circle(table: Table, subjects: Sequence[Subject], layout: Layout) -> N
     )
     problem = next(problems, None)
     # The project's own columns promise its units. Other columns may be in PsychoPy's heights.
-    is_foreign = plain(columns.get("x", "")) != "x" and not scale_given
+    is_foreign = plain(columns.get("x") or "") != "x" and not scale_given
     if is_foreign and len(dots) >= 20 and 0 < np.abs(dots).max() <= 0.5:
         problem = (
             f"{table.source}: every dot is within 0.5 of the centre, so the radius may not be 1"
@@ -46,9 +46,7 @@ def check_circle(table: Table, subjects: Sequence[Subject], layout: Layout) -> N
         polar = "r" in columns
         offset = np.zeros(2) if polar or layout.centre is None else layout.centre
         points = dots * (1, -1 if layout.y_down else 1) * (layout.radius or 1) + offset
-        raise NeedsCircle(
-            problem, _propose_circle(points, polar or 0 < np.abs(points).max() <= 0.5)
-        )
+        raise NeedsCircle(problem, circle_around(points, polar or 0 < np.abs(points).max() <= 0.5))
 
 
 def odd_scale(studied: Floats) -> str | None:
@@ -78,7 +76,7 @@ def _misfit(subject: Subject) -> str | None:
     return None
 
 
-def _propose_circle(points: Floats, centred: bool) -> Circle:
+def circle_around(points: Floats, centred: bool) -> Circle:
     """A circle, in the file's units, that holds all but the wildest points."""
     low, high = np.quantile(points, [0.005, 0.995], axis=0, method="nearest")
     centre = (low + high) / 2

@@ -6,24 +6,35 @@ import pandas as pd
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
-from contextmem.spatial.data.column_checks import check_angles, check_columns
 from contextmem.spatial.data.layouts import CARTESIAN, POLAR, Layout
+from contextmem.spatial.data.questions import check_positions_are_named, check_unused_columns
 from contextmem.spatial.data.separate_rows import with_responses_joined
-from contextmem.tables.design import lookalikes, names_of, numbered_through, summary_rows
+from contextmem.tables.design import (
+    check_people,
+    lookalikes,
+    names_of,
+    numbered_through,
+    summary_rows,
+)
+from contextmem.tables.questions import Question
+from contextmem.tables.roles import Roles
 from contextmem.tables.table import MISSING, MISSING_CODES, Table
 
 MAX_COORDINATE = 1e6
 
 
-def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
-    """Usable rows, in the project's columns and coordinates and by row number, and notes."""
-    columns = layout.resolve(table)
-    axes = POLAR if "r" in columns or "theta" in columns else CARTESIAN
-    notes = table.notes + check_columns(table, layout, columns, axes)
+def read_rows(
+    table: Table, layout: Layout, columns: Roles, axes: tuple[str, ...], notes: list[str]
+) -> pd.DataFrame:
+    """Usable rows, in the project's columns and coordinates and by row number."""
+    check_positions_are_named(columns, axes)
     summaries = summary_rows(table, columns)
     values = _numbers(table, columns, axes, summaries)
     if axes == POLAR:
-        notes += check_angles(table, layout, columns["theta"], values["theta"])
+        role = "theta" if "theta" in columns else "theta_resp"
+        notes += _check_angles(table, layout, columns[role], values[role])
+    check_people(columns, values.index[values[list(axes)].notna().any(axis=1)])
+    check_unused_columns(columns, axes, values, layout)
 
     points = values[list(axes)].to_numpy().T
     studied, responses = (_positions(layout, pair, axes == POLAR) for pair in np.split(points, 2))
@@ -49,29 +60,45 @@ def read_rows(table: Table, layout: Layout) -> tuple[pd.DataFrame, list[str]]:
     notes += table.left_out(summaries, "of totals or means")
     rows = rows[np.where(is_prediction, has_response, has_dot)]
     if rows.empty:
-        wanted = f"{columns[axes[0]]!r} and {columns[axes[1]]!r}"
+        wanted = some_of(repr(columns[role]) for role in axes if role in columns)
         raise InputError(f"{table.source} has no row with numbers in {wanted}")
     _check_values(table, rows, columns, axes)
 
     rows["subject"] = names_of(table, rows.index, columns.get("subject"))
     is_dot = rows["horizon"] == 0
+    if rows["trial"].isna().all() and not is_dot.any():
+        raise Question(
+            columns.lacking("the trial that each prediction follows"), "Give it as trial"
+        )
     if rows["trial"].isna().all():
         rows["trial"] = is_dot.groupby(rows["subject"]).cumsum()
     else:
         stages = [columns[role] for role in ("session", "block") if role in columns]
         rows["trial"], renumbered = numbered_through(
-            table, rows["subject"], rows["trial"], stages, is_dot
+            columns, rows["subject"], rows["trial"], stages, is_dot
         )
         notes += renumbered
-    return rows, notes + lookalikes(table, rows["subject"].unique())
+    notes += lookalikes(table, rows["subject"].unique())
+    return rows
+
+
+def _check_angles(table: Table, layout: Layout, column: str, angles: pd.Series) -> list[str]:
+    if layout.angles is None:
+        raise Question(
+            f"{table.source} is polar", "Give --angles degrees or radians (angles= in Python)"
+        )
+    if layout.angles == "radians" and angles.abs().median() > 4 * np.pi:
+        raise table.error(angles.abs().idxmax(), column, "looks like degrees, not radians")
+    is_small = layout.angles == "degrees" and len(angles) > 9 and angles.abs().max() < 7
+    return [f"{table.source}: every angle is under 7 degrees. Are they radians?"] * bool(is_small)
 
 
 def _numbers(
-    table: Table, columns: dict[str, str], axes: tuple[str, ...], summaries: pd.Index
+    table: Table, columns: Roles, axes: tuple[str, ...], summaries: pd.Index
 ) -> pd.DataFrame:
     halves: dict[str, int] = {}  # One column may hold both halves of a position.
     for pair in (axes[:2], axes[2:]):
-        if columns.get(pair[0]) == columns.get(pair[1]):
+        if columns.named.get(pair[0]) == columns.named.get(pair[1]):
             halves |= {pair[0]: 0, pair[1]: 1}
     roles = (*axes, "trial", "horizon")
     read = {
@@ -101,9 +128,7 @@ def _positions(layout: Layout, pair: Floats, polar: bool) -> Floats:
     return points
 
 
-def _check_values(
-    table: Table, rows: pd.DataFrame, columns: dict[str, str], axes: tuple[str, ...]
-) -> None:
+def _check_values(table: Table, rows: pd.DataFrame, columns: Roles, axes: tuple[str, ...]) -> None:
     problems = {
         "trial": (
             ~rows["trial"].between(-1e15, 1e15) | (rows["trial"] % 1 != 0),

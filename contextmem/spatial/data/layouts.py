@@ -1,9 +1,7 @@
 """Which column of a table is which, and in what coordinates."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
 
 import numpy as np
 
@@ -11,34 +9,43 @@ from contextmem.core import checks
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.spatial.data.design import from_polar
-from contextmem.tables.roles import best_columns, columns_named, suggest_design_columns
-from contextmem.tables.table import NUMBER, WRAPPERS, Table
+from contextmem.spatial.model.settings import Settings
+from contextmem.tables.roles import (
+    LIKELY,
+    Given,
+    Roles,
+    check_roles,
+    columns_like,
+    listed,
+    with_likely,
+)
+from contextmem.tables.table import Table
 
 CARTESIAN = ("x", "y", "x_resp", "y_resp")
 POLAR = ("r", "theta", "r_resp", "theta_resp")
 OTHER_ROLES = ("subject", "trial", "block", "session", "horizon")
-ROLES = (*CARTESIAN, *POLAR, *OTHER_ROLES)
+ROLES = (*CARTESIAN, *POLAR, *OTHER_ROLES, "group")
 ANGLE_UNITS = ("degrees", "radians")
+# Columns by which an export says that odd-looking dots, or responses, are as they were meant.
+CONFIRMED = "unit_circle"
+AS_IS = "responses_as_is"
+GAME_COLUMNS = ("shown_ms", "mask_correct")
+RESULT_COLUMNS = ("x_model", "y_model", "cosine", "context", "p_change", "contexts", "version")
 
 
 @dataclass(frozen=True)
 class Layout:
     """The user's choices. A role not in `columns` goes to the column of its own name, if any."""
 
-    columns: Mapping[str, str | None] = field(default_factory=dict)
+    columns: Given = field(default_factory=dict)
     centre: tuple[float, float] | None = None
     radius: float | None = None
     y_down: bool = False
     angles: str | None = None
+    as_is: bool = False  # Take responses that do not follow the dots.
 
     def __post_init__(self) -> None:
-        if not isinstance(self.columns, Mapping):
-            raise InputError("columns must map roles to column names, as in {'x': 'target_x'}")
-        for role, column in self.columns.items():
-            if role not in ROLES or not isinstance(column, str | None):
-                raise InputError(
-                    f"columns: {role}={column} must name a column for one of {', '.join(ROLES)}"
-                )
+        check_roles(self.columns, ROLES)
         if self.centre is not None:
             centre = checks.floats("centre", self.centre)
             if centre.shape != (2,) or not np.isfinite(centre).all():
@@ -50,21 +57,19 @@ class Layout:
         if self.angles not in (None, *ANGLE_UNITS):
             raise InputError(f"angles must be 'degrees' or 'radians', not {self.angles!r}")
 
-    def resolve(self, table: Table) -> dict[str, str]:
-        """Role -> column, for the roles that this table fills."""
-        chosen = {role: column for role, column in self.columns.items() if column}
-        polar = (
-            "r" in chosen
-            or "theta" in chosen
-            or (
-                not chosen.keys() & {"x", "y"}
-                and not table.has("x", "y")
-                and table.has("r", "theta")
-            )
-        )
-        roles = (*(POLAR if polar else CARTESIAN), *OTHER_ROLES)
-        own = {role: role for role in roles if role not in self.columns and table.has(role)}
-        return own | chosen
+    def resolve(self, table: Table) -> tuple[Roles, tuple[str, ...]]:
+        """The roles that this table fills, and the names of its four positions among them."""
+        chosen = {role for role, names in self.columns.items() if names}
+        is_cartesian = chosen & {"x", "y", "x_resp"} or table.has("x", "y")
+        is_polar = chosen & set(POLAR) or (table.has("r", "theta") and not is_cartesian)
+        axes = POLAR if is_polar else CARTESIAN
+        ours = [CONFIRMED, AS_IS, *GAME_COLUMNS]
+        if table.has(*RESULT_COLUMNS):
+            ours += [*RESULT_COLUMNS, *Settings._fields]
+        usual = {role: [role] for role in (*axes, *OTHER_ROLES)}
+        return Roles(
+            table, self.columns, usual, table.columns if published_layout(table) else ours
+        ), axes
 
     def to_circle(self, first: Floats, second: Floats, polar: bool) -> Floats:
         """(rows, 2) in the circle of radius 1, with y up."""
@@ -87,57 +92,41 @@ def published_layout(table: Table) -> Layout | None:
     return None
 
 
-_RESPONSE = r"resp\w*|user|mouse|click\w*|recall\w*|answer|report\w*|guess|chosen"
+_RESPONSE = r"\w*resp\w*|user|mouse|click\w*|recall\w*|answer|report\w*|guess|chosen"
 _AXES = {
-    "x": r"x|xpos|posx|xcoord|horizontal",
-    "y": r"y|ypos|posy|ycoord|vertical",
+    "x": r"x|xpos|posx|xcoord|horizontal|respx|xresp",
+    "y": r"y|ypos|posy|ycoord|vertical|respy|yresp",
     "r": r"r|rho|radius|ecc\w*|distance",
     "theta": r"theta|angle|ang|direction|degrees",
 }
+_POSITION = r"""(array|c)?[\[(]+[^,\s]*\d[^,\s]*[,\s]+[^,\s]*\d\s*[\])]+|\{.*\b[xX]["']?\s*:.*\}"""
 
 
 def has_dots(layout: Layout, table: Table) -> bool:
-    named = [layout.columns.get(role) for role in ("x", "r")]
-    guess = suggest_columns(table)
-    return any(name and table.has(name) for name in named) or bool(guess.keys() & {"x", "r"})
+    named = [name for role in ("x", "r", "horizon") for name in listed(layout.columns.get(role))]
+    return any(map(table.has, named)) or bool(suggest_columns(table).keys() & {"x", "r", "horizon"})
 
 
-def suggest_columns(table: Table) -> dict[str, str]:
-    """A guess at role -> column, from the columns' names."""
-    named = partial(columns_named, table)
-    found = {"horizon": named("horizon")}
-    responses = named(_RESPONSE)
-    pairs = [name for name in table.columns[:200] if _holds_pairs(table, name)]
-    is_cartesian = pairs or (named(_AXES["x"]) and named(_AXES["y"]))
+def suggest_columns(table: Table) -> dict[str, list[str]]:
+    """A guess from the columns' names, for the app's form to start from."""
+    roles, _ = Layout().resolve(table)
+    guess = with_likely(roles, LIKELY | {"horizon": "horizon|ahead"})
+    pairs = [name for name in roles.spare() if holds_positions(table, name)]
+    found = {axis: roles.spare(pattern) for axis, pattern in _AXES.items()}
+    is_cartesian = pairs or "x" in roles or (found["x"] and found["y"])
     for axis in ("x", "y") if is_cartesian else ("r", "theta"):
-        candidates = [*named(_AXES[axis]), *pairs]
-        found[axis] = [name for name in candidates if name not in responses]
-        found[f"{axis}_resp"] = [name for name in candidates if name in responses]
-    guess = suggest_design_columns(table) | best_columns(table, found)
-
-    # Beside another position that moves, and no response, a plain x and y may well be the click.
-    if table.has("x", "y") and "x_resp" not in guess:
-        others = {
-            axis: [
-                name
-                for name in found[axis]
-                if name != guess[axis] and len(set(table.sample(name))) > 1
-            ]
-            for axis in ("x", "y")
-        }
-        if all(others.values()):
-            guess |= {
-                "x_resp": guess["x"],
-                "y_resp": guess["y"],
-                "x": others["x"][0],
-                "y": others["y"][0],
-            }
-    return guess
+        responses = columns_like([*found[axis], *pairs], _RESPONSE)
+        dots = [name for name in (*found[axis], *pairs) if name not in responses]
+        guess = {axis: dots[:1], f"{axis}_resp": responses[:1]} | guess
+    return {role: names for role, names in guess.items() if names}
 
 
-def _holds_pairs(table: Table, name: str) -> bool:
-    cells = [re.sub(WRAPPERS, "", cell) for cell in table.sample(name)[:5]]
-    is_pair = [
-        re.fullmatch(rf"[\[(]+\s*{NUMBER}\)?[,\s]+{NUMBER}\s*[\])]+", cell) for cell in cells
-    ]
-    return bool(cells) and all(is_pair) and name not in columns_named(table, *_AXES.values())
+def is_named_as_a_response(name: str) -> bool:
+    return bool(columns_like([name], _RESPONSE))
+
+
+def holds_positions(table: Table, name: str) -> bool:
+    """Both coordinates in each cell. A mouse's path along one axis may look like that."""
+    cells = table.sample(name)[:5]
+    is_an_axis = columns_like([name], "|".join(_AXES.values()))
+    return bool(cells) and not is_an_axis and all(re.fullmatch(_POSITION, cell) for cell in cells)

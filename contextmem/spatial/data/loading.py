@@ -2,7 +2,7 @@
 
 import hashlib
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -10,89 +10,89 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from contextmem.core.arrays import Ints
 from contextmem.core.errors import InputError
 from contextmem.core.turns import checkpoint
 from contextmem.spatial.data.circle import check_circle
 from contextmem.spatial.data.dots_from_table import read_rows
-from contextmem.spatial.data.layouts import Layout, has_dots, published_layout
+from contextmem.spatial.data.layouts import (
+    AS_IS,
+    GAME_COLUMNS,
+    RESULT_COLUMNS,
+    Layout,
+    has_dots,
+    published_layout,
+)
 from contextmem.spatial.data.published import PUBLISHED_FILES
+from contextmem.spatial.data.questions import check_responses
 from contextmem.spatial.data.subject import SIMULATED_PREFIX, Origin, Predictions, Subject
-from contextmem.tables.batches import Loaded, each_table, free_name, oddities, twin_of
+from contextmem.tables.batches import Loaded, each_table
 from contextmem.tables.files import File, Source, files_at
 from contextmem.tables.limits import MAX_PREDICTIONS, MAX_TRIALS
+from contextmem.tables.roles import Given
 from contextmem.tables.table import Table
 
 
 def load(
     path: Source,
     *,
-    columns: Mapping[str, str | None] | None = None,
+    columns: Given | None = None,
     centre: tuple[float, float] | None = None,
     radius: float | None = None,
     y_down: bool = False,
     angles: str | None = None,
+    as_is: bool = False,
+    group: str | None = None,
 ) -> dict[str, Subject]:
     """Read subjects, by name, from a CSV, TSV, JSON or Excel file, a folder, a list or a DataFrame.
 
-    `columns` maps roles (x, y, x_resp, y_resp, subject, trial, block, session, horizon; or r,
-    theta, r_resp and theta_resp, with `angles` "degrees" or "radians") to the file's columns.
-    `centre` and `radius` place the circle in the file's units. Rows left out become warnings.
+    `columns` maps roles (x, y, x_resp, y_resp, subject, trial, block, session, horizon, group; or
+    r, theta, r_resp and theta_resp, with `angles` "degrees" or "radians") to a column, a list of
+    columns to merge, or None. `centre` and `radius` place the circle in the file's units. `as_is`
+    takes responses that do not follow the dots. With a group column, subjects are called
+    GROUP/NAME, unless `group` picks one. Rows left out become warnings.
     """
-    loaded = read_files(files_at(path), Layout(columns or {}, centre, radius, y_down, angles))
+    layout = Layout(columns or {}, centre, radius, y_down, angles, as_is)
+    loaded = read_files(files_at(path), layout)
     for note in loaded.notes:
         warnings.warn(note, stacklevel=2)
-    return loaded.members
+    return loaded.members(group)
 
 
 def read_files(
-    files: Iterable[File], layout: Layout | None = None, group: Mapping[str, Subject] | None = None
+    files: Iterable[File], layout: Layout | None = None, into: Loaded[Subject] | None = None
 ) -> Loaded[Subject]:
-    """The `group`, with the files' subjects added and their predictions joined."""
-    subjects = dict(group or {})
+    """The files' subjects, with their predictions joined."""
+    loaded = into or Loaded()
     layout = layout or Layout()
-    notes: list[str] = []
-    loose_predictions = []
-    repeated = set()
-    for file, table in each_table(files, partial(has_dots, layout), notes):
-        own_layout = (layout == Layout() and published_layout(table)) or layout
-        rows, row_notes = read_rows(table, own_layout)
-        notes += row_notes
-        is_published = hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values()
-        earlier = {subject.fingerprint: name for name, subject in subjects.items()}
-        added = []
-        for name, part in _by_subject(rows):
-            if (part.horizon > 0).all():  # The authors keep predictions in a file of their own.
-                loose_predictions.append((table, name, part))
-                continue
-            origin: Origin = "simulated" if name.startswith(SIMULATED_PREFIX) else "own"
-            subject = _subject(table, name, part, "real" if is_published else origin)
-            if twin := twin_of(subject, earlier, table, notes):
-                subject = _with_blocks_of(subject, subjects[twin], table, notes)
-            elif (free := free_name(name, subjects, table, notes)) != name:
-                subject = replace(subject, name=free)
-                repeated.add(name)
-            added.append(_with_predictions(table, subject, part, notes))
-            subjects[subject.name] = added[-1]
-        check_circle(table, added, own_layout)
-
-    for table, name, part in loose_predictions:
-        if name in repeated or f"{name} (2)" in subjects:
-            raise InputError(
-                f"{table.source} has predictions by {name}, but two subjects have that name"
-            )
-        if name in subjects:
-            subjects[name] = _with_predictions(table, subjects[name], part, notes)
-        else:
-            notes += table.left_out(
-                list(part.row), f"of predictions by {name}, who has no studied dots"
-            )
-    if not subjects or (
-        loose_predictions
-        and not any(name in subjects for _, name, _ in loose_predictions)
-        and len(subjects) == len(group or {})
+    loose: list[tuple[Table, str, dict[str, _Part]]] = []
+    for file, group, table in each_table(
+        files, partial(has_dots, layout), layout.columns, loaded.notes
     ):
-        raise InputError("the data has no studied dots, and its predictions belong to nobody here")
-    return Loaded(subjects, notes + oddities(subjects))
+        own_layout = (layout == Layout() and published_layout(table)) or layout
+        roles, axes = own_layout.resolve(table)
+        parts = dict(_by_subject(read_rows(table, own_layout, roles, axes, loaded.notes)))
+        # The authors keep predictions in a file of their own.
+        apart = {name: part for name, part in parts.items() if (part.horizon > 0).all()}
+        loose += [(table, group, apart)] * bool(apart)
+        is_published = hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values()
+        subjects = [
+            _subject(table, name, part, is_published, loaded.notes)
+            for name, part in parts.items()
+            if name not in apart
+        ]
+        check_circle(roles, subjects, own_layout)
+        if not (
+            layout.as_is
+            or table.has(AS_IS)
+            or table.has(*GAME_COLUMNS)
+            or table.has(*RESULT_COLUMNS)
+        ):
+            check_responses(roles, subjects)
+        loaded.add(group, subjects, table)
+    for table, group, apart in loose:
+        _join_predictions(loaded, group, table, apart)
+    return loaded.finished()
 
 
 class _Part(NamedTuple):
@@ -120,7 +120,7 @@ def _by_subject(rows: pd.DataFrame) -> Iterator[tuple[str, _Part]]:
         yield name, _Part(*(column[places] for column in whole))
 
 
-def _subject(table: Table, name: str, part: _Part, origin: Origin) -> Subject:
+def _subject(table: Table, name: str, part: _Part, is_published: bool, notes: list[str]) -> Subject:
     dots = np.flatnonzero(part.horizon == 0)
     if len(dots) > MAX_TRIALS:
         raise InputError(
@@ -129,40 +129,60 @@ def _subject(table: Table, name: str, part: _Part, origin: Origin) -> Subject:
     dots = dots[np.argsort(part.trial[dots], kind="stable")]
     trials = part.trial[dots].astype(np.int64)
     blocks = pd.factorize(np.where(part.block[dots] < 0, np.nan, part.block[dots]))[0] + 1
-    none = Predictions(trials[:0], trials[:0], part.response[:0])
-    return Subject(name, part.studied[dots], part.response[dots], blocks, trials, none, origin)
+    origin: Origin = "simulated" if name.startswith(SIMULATED_PREFIX) else "own"
+    predictions = _predictions(table, name, trials, part, notes)
+    positions = part.studied[dots], part.response[dots]
+    return Subject(
+        name, *positions, blocks, trials, predictions, "real" if is_published else origin
+    )
 
 
-def _with_blocks_of(copy: Subject, subject: Subject, table: Table, notes: list[str]) -> Subject:
-    """A second copy of someone's data may be the fuller one."""
-    if copy.blocks.any() and not subject.blocks.any():
-        notes.append(f"{table.source}: its blocks are added to {subject.name}.")
-        return replace(subject, blocks=copy.blocks)
-    if copy.blocks.any() and (copy.blocks != subject.blocks).any():
-        notes.append(f"{table.source} gives {subject.name} other blocks; the first are kept.")
-    return subject
-
-
-def _with_predictions(table: Table, subject: Subject, part: _Part, notes: list[str]) -> Subject:
+def _predictions(
+    table: Table, name: str, trials: Ints, part: _Part, notes: list[str]
+) -> Predictions:
     asked = part.horizon > 0
-    known = asked & np.isin(part.trial, subject.trials)
+    if asked.sum() > MAX_PREDICTIONS:
+        raise InputError(
+            f"{table.source}: {name} has {asked.sum():,} predictions; the limit is "
+            f"{MAX_PREDICTIONS:,}"
+        )
+    known = asked & np.isin(part.trial, trials)
     notes += table.left_out(
         list(part.row[asked & ~known]), "of predictions after a trial that is not there"
     )
-    after = np.searchsorted(subject.trials, part.trial[known]) + 1
-    rows = np.column_stack([after, part.horizon[known], part.response[known]])
-    if len(earlier := np.column_stack(subject.predictions)):
-        had = set(map(tuple, earlier.round(9).tolist()))
-        is_new = np.array([row not in had for row in map(tuple, rows.round(9).tolist())], bool)
-        notes += table.left_out(
-            list(part.row[known][~is_new]), "of predictions that are already here"
-        )
-        rows = np.vstack([earlier, rows[is_new]])
-    if len(rows) > MAX_PREDICTIONS:
+    after = np.searchsorted(trials, part.trial[known]) + 1
+    return Predictions.of_rows(np.column_stack([after, part.horizon[known], part.response[known]]))
+
+
+def _join_predictions(
+    loaded: Loaded[Subject], group: str, table: Table, apart: dict[str, _Part]
+) -> None:
+    subjects = loaded.groups[group]
+    if not subjects or (subjects.keys().isdisjoint(apart) and not loaded.n_people):
         raise InputError(
-            f"{table.source}: {subject.name} has {len(rows):,} predictions; the limit "
-            f"is {MAX_PREDICTIONS:,}"
+            f"{table.source} has no studied dots, and its predictions belong to nobody here"
         )
-    rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
-    after, horizon = rows[:, :2].T.astype(np.int64)
-    return replace(subject, predictions=Predictions(after, horizon, rows[:, 2:].copy()))
+    added = {}
+    corrected = []
+    for name, part in apart.items():
+        if f"{name} (2)" in subjects:
+            raise InputError(
+                f"{table.source} has predictions by {name}, but two subjects have that name"
+            )
+        if not (subject := subjects.get(name)):
+            loaded.notes += table.left_out(
+                list(part.row), f"of predictions by {name}, who has no studied dots"
+            )
+            continue
+        new = _predictions(table, name, subject.trials, part, loaded.notes)
+        joined, n_replaced = subject.predictions.updated_by(new)
+        if len(joined.after) > MAX_PREDICTIONS:
+            raise InputError(
+                f"{table.source} takes {name} past the limit of {MAX_PREDICTIONS:,} predictions"
+            )
+        corrected += [name] * bool(n_replaced)
+        added[name] = len(joined.after) - len(subject.predictions.after) + n_replaced
+        if added[name]:
+            subjects[name] = replace(subject, predictions=joined)
+    loaded.confirm_replacing(corrected, table)
+    loaded.n_predictions += sum(added.values())

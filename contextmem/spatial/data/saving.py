@@ -11,7 +11,7 @@ def as_data(subject: Subject) -> dict[str, Any]:
     lists = {
         name: array.tolist() for name, array in (arrays | subject.predictions._asdict()).items()
     }
-    return lists | {"simulated": subject.origin == "simulated"}
+    return lists | {"simulated": subject.origin == "simulated", "real": subject.origin == "real"}
 
 
 def from_data(data: dict[str, Any], name: str, group: str) -> Subject:
@@ -24,6 +24,6 @@ def from_data(data: dict[str, Any], name: str, group: str) -> Subject:
         data["blocks"],
         data["trials"],
         Predictions(data["after"], data["horizon"], data["position"]),
-        "simulated" if is_simulated else "own",
+        "simulated" if is_simulated else "real" if data.get("real") else "own",
         group=group,
     )

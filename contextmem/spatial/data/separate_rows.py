@@ -4,15 +4,14 @@ import pandas as pd
 
 from contextmem.core.errors import InputError
 from contextmem.tables.design import names_of
+from contextmem.tables.roles import Roles
 from contextmem.tables.table import Table
 
 DOT = ["x", "y"]
 RESPONSE = ["x_resp", "y_resp"]
 
 
-def with_responses_joined(
-    table: Table, rows: pd.DataFrame, columns: dict[str, str]
-) -> pd.DataFrame:
+def with_responses_joined(table: Table, rows: pd.DataFrame, columns: Roles) -> pd.DataFrame:
     """The rows with each response moved up beside its dot. Any other table comes back as it is."""
     is_response = rows["x_resp"].notna() & (rows["horizon"] == 0)
     is_dot = rows["x"].notna() & (rows["horizon"] == 0) & ~is_response

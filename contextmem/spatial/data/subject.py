@@ -25,6 +25,29 @@ class Predictions(NamedTuple):
     horizon: Ints
     position: Floats  # (predictions, 2)
 
+    @classmethod
+    def of_rows(cls, rows: Floats) -> "Predictions":
+        """From rows of after, horizon, x and y, in any order."""
+        rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
+        after, horizon = rows[:, :2].T.astype(np.int64)
+        return cls(after, horizon, rows[:, 2:].copy())
+
+    def updated_by(self, newer: "Predictions") -> tuple["Predictions", int]:
+        """Both sets, and how many of these gave way to another version: a new answer or horizon."""
+        old, new = (
+            {(*row[:2], *np.round(row[2:], 9)): row for row in np.column_stack(each).tolist()}
+            for each in (self, newer)
+        )
+        fresh = [key for key in new if key not in old]
+        answered = {part for key in fresh for part in (key[:2], (key[0], *key[2:]))}
+        kept = [
+            row
+            for key, row in old.items()
+            if key in new or answered.isdisjoint([key[:2], (key[0], *key[2:])])
+        ]
+        rows = np.reshape([*kept, *(new[key] for key in fresh)], (-1, 4))
+        return self.of_rows(rows), len(old) - len(kept)
+
     def __repr__(self) -> str:
         return f"Predictions({len(self.after)}, each with after, horizon and position)"
 
@@ -65,6 +88,20 @@ class Subject:
         # Different people may be shown the same dots, so with no responses the name counts too.
         name = self.name if "responses" in self.missing else ""
         return name.encode() + fingerprint_of(np.array([self.studied, self.recalled]))
+
+    @property
+    def noise(self) -> Floats:
+        return self.recalled - self.studied
+
+    def with_more_from(self, copy: "Subject") -> "Subject | None":
+        joined, n_replaced = self.predictions.updated_by(copy.predictions)
+        both_have_blocks = self.blocks.any() and copy.blocks.any()
+        if n_replaced or (both_have_blocks and (self.blocks != copy.blocks).any()):
+            return None
+        blocks = self.blocks if self.blocks.any() else copy.blocks
+        if len(joined.after) <= len(self.predictions.after) and (blocks == self.blocks).all():
+            return self
+        return replace(self, blocks=blocks, predictions=joined)
 
     @property
     def scale(self) -> float:

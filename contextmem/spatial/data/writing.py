@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from contextmem.spatial.data.circle import CONFIRMED, odd_scale
+from contextmem.spatial.data.circle import odd_scale
+from contextmem.spatial.data.layouts import AS_IS, CONFIRMED
+from contextmem.spatial.data.questions import responses_stray
 from contextmem.spatial.data.subject import Subject
 from contextmem.tables.writing import as_csv
 
@@ -39,6 +41,8 @@ def subject_table(subject: Subject) -> pd.DataFrame:
     )
     if odd_scale(subject.studied):
         table[CONFIRMED] = "yes"
+    if responses_stray(subject):
+        table[AS_IS] = "yes"
     return table.sort_values("trial", kind="stable", ignore_index=True)
 
 

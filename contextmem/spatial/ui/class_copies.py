@@ -19,7 +19,7 @@ def group_for(code: str) -> str:
 def analyse(code: str, games: Mapping[int, Game]) -> None:
     group = group_for(code)
     members = {game.subject.name: game.subject for game in games.values()}
-    subjects.GROUPS.save(group, members)
+    subjects.GROUPS.save({group: members})
     link.leave_for("questions", subject=subjects.key_in(group, next(iter(members))))
 
 

@@ -1,20 +1,10 @@
 """What the import flow needs to know about dots: their roles, their circle and their preview."""
 
-from collections.abc import Callable, Mapping
-
 import numpy as np
 import streamlit as st
 
-from contextmem.spatial.data.circle import NeedsCircle
-from contextmem.spatial.data.column_checks import unused_suggestions
-from contextmem.spatial.data.layouts import (
-    CARTESIAN,
-    POLAR,
-    Layout,
-    has_dots,
-    published_layout,
-    suggest_columns,
-)
+from contextmem.spatial.data.circle import Circle, NeedsCircle, circle_around
+from contextmem.spatial.data.layouts import CARTESIAN, POLAR, Layout, has_dots, suggest_columns
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.figures.dot_plots import preview
@@ -22,13 +12,16 @@ from contextmem.spatial.ui.subjects import GROUPS
 from contextmem.tables.batches import Loaded
 from contextmem.tables.files import File
 from contextmem.tables.questions import Question
+from contextmem.tables.roles import Roles, listed
 from contextmem.tables.table import Table
-from contextmem.ui.importing import Answers, Importer, choose_columns
+from contextmem.ui.importing import Answers, Form, Importer, choose_columns
+from contextmem.ui.text import note
 
 XY_LABELS = ("Studied x", "Studied y", "Response x", "Response y")
 POLAR_LABELS = ("Studied radius", "Studied angle", "Response radius", "Response angle")
 DESIGN = {
     "subject": "Subject",
+    "group": "Group",
     "trial": "Trial order",
     "block": "Block",
     "session": "Session",
@@ -41,48 +34,43 @@ def _has_trials(table: Table) -> bool:
     return has_dots(Layout(), table)
 
 
-def _is_own_format(table: Table) -> bool:
-    is_plain = table.has("x", "y") and unused_suggestions(table, Layout()).keys() <= {"trial"}
-    return is_plain or bool(published_layout(table))
+def _usual_roles(table: Table) -> Roles:
+    return Layout().resolve(table)[0]
 
 
 def _guess(table: Table) -> Answers:
     columns = suggest_columns(table)
     angles = None
     if "theta" in columns:
-        beyond_a_turn = (np.abs(table.numbers(columns["theta"])[0]) > 7).any()
+        beyond_a_turn = (np.abs(table.numbers(columns["theta"][0])[0]) > 7).any()
         angles = "degrees" if beyond_a_turn else "radians"
     return {"columns": columns, "angles": angles}
 
 
-def _form(
-    columns: list[str], start: Answers, key: str, attempt: Callable[[Answers], object]
-) -> Answers:
+def _form(form: Form) -> Answers:
+    start = form.start
     systems = list(SYSTEMS)
-    angles = st.radio(
-        "Coordinates",
-        systems,
-        systems.index(start["angles"] or ""),
-        SYSTEMS.__getitem__,
-        f"system_{key}",
-        horizontal=True,
-        label_visibility="collapsed",
-    )
-    positions = (
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        angles = st.radio(
+            "Coordinates",
+            systems,
+            systems.index(start["angles"] or ""),
+            SYSTEMS.__getitem__,
+            f"system_{form.key}",
+            horizontal=True,
+            label_visibility="collapsed",
+        )
+        has_lists = any(len(listed(names)) > 1 for names in start["columns"].values())
+        about = "Such as one mouse for each block. On each row, whichever is filled counts."
+        several = st.toggle("Merge columns", has_lists, f"several_{form.key}", about)
+    labels = (
         zip(POLAR, POLAR_LABELS, strict=True) if angles else zip(CARTESIAN, XY_LABELS, strict=True)
     )
-    answers = {
-        "columns": choose_columns(dict(positions) | DESIGN, columns, start["columns"], key),
-        "angles": angles or None,
-    }
+    columns = choose_columns(dict(labels), form, several) | choose_columns(DESIGN, form)
+    answers = {"columns": columns, "angles": angles or None}
 
-    circle = (*start["centre"], start["radius"]) if "radius" in start else (0, 0, 1)
-    doubt = attempt(answers)
-    is_a_guess = False
-    if "radius" not in start and isinstance(doubt, NeedsCircle):
-        circle = doubt.proposal
-        is_a_guess = True
-    key = f"{key}_{circle}"
+    circle, is_a_guess = _starting_circle(form, answers)
+    key = f"{form.key}_{circle}"
     cells = st.columns(4, vertical_alignment="bottom")
     centre = [
         cell.number_input(
@@ -105,15 +93,32 @@ def _form(
     return answers | {"centre": centre, "radius": radius, "y_down": y_down}
 
 
-def _read(file: File, answers: Answers | None, group: Mapping[str, Subject]) -> Loaded[Subject]:
-    if answers and not all(list(answers["columns"].values())[:2]):
-        raise Question("Choose the columns for the studied position")
-    if answers and answers.get("radius", 1) is None:
+def _starting_circle(form: Form, answers: Answers) -> tuple[Circle, bool]:
+    """And whether it is only a guess. A remembered one may be from another screen."""
+    start = form.start
+    if not form.is_remembered or (start["centre"], start["radius"]) == ([0, 0], 1):
+        doubt = form.attempt(answers)
+        return (doubt.proposal, True) if isinstance(doubt, NeedsCircle) else ((0, 0, 1), False)
+    x, y = start["centre"]
+    known = f"The centre ({x:g}, {y:g}) and radius {start['radius']:g} are remembered from before"
+    result = form.attempt(answers | {name: start[name] for name in ("centre", "radius")})
+    proposal = result.proposal if isinstance(result, NeedsCircle) else None
+    if isinstance(result, Loaded) and result.latest:
+        radii = np.linalg.norm(result.latest.studied, axis=1)
+        if (radii > 1.02).mean() > 0.01 or (len(radii) >= 20 and radii.max() < 0.5):
+            proposal = circle_around(
+                result.latest.studied * start["radius"] + (x, y), bool(answers["angles"])
+            )
+    note(f"{known}{', but they do not fit these dots' if proposal else ''}. Check them.")
+    return proposal or (x, y, start["radius"]), bool(proposal)
+
+
+def _read(file: File, answers: Answers, into: Loaded[Subject]) -> Loaded[Subject]:
+    if answers.get("radius", 1) is None:
         raise Question(
-            "These dots do not fill a circle of radius 1. Enter the real radius, and check the "
-            "centre, which is a guess from their range"
+            "Enter the circle's real radius, and check its centre, which is a guess from the dots"
         )
-    return read_files([file], Layout(**answers or {}), group)
+    return read_files([file], Layout(**answers), into)
 
 
-DOT_IMPORTER = Importer(GROUPS, _has_trials, _is_own_format, _guess, _form, _read, preview)
+DOT_IMPORTER = Importer(GROUPS, _has_trials, _usual_roles, _guess, _form, _read, preview)

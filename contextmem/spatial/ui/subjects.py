@@ -26,7 +26,12 @@ from contextmem.ui.controls import Choice
 from contextmem.ui.groups import Groups, Saved
 from contextmem.ui.text import note, refuse
 
-GROUPS = Groups("dots", saving.as_data, saving.from_data)
+
+def _link_names(saved: Saved) -> dict[str, str]:
+    return dict.fromkeys(("subject", "subject_b", "fitted"), key_in(saved.group, saved.name))
+
+
+GROUPS = Groups("dots", saving.as_data, saving.from_data, _link_names)
 GAME_KEY = "contextmem-game"  # A class's game has its code after this.
 OWN_GAME = "Your game"
 
@@ -44,7 +49,7 @@ def _served(path: str | None, fetched: tuple[Path, ...]) -> tuple[dict[str, Subj
             trouble = f"{DATA_VARIABLE} could not be loaded: {error}"
             continue
         origins = {subject.origin for subject in subjects.values()} - {"own"}
-        for subject in loaded.members.values():
+        for subject in loaded.members().values():
             if subject.origin not in origins:
                 name = numbered_name(subject.name, subjects)
                 subjects[name] = replace(subject, name=name)
@@ -94,6 +99,8 @@ def subject_choice(demonstrations: bool = False, key: str = "subject") -> Choice
     subjects = _offered(demonstrations)
     if key not in link.settings() and st.query_params.get(key, "") not in ("", *subjects):
         wait_until_open()
+    if "/" in (chosen := link.settings().get(key, "")) and chosen not in subjects:
+        link.notify(f"{chosen} is no longer in this browser, so another subject is shown.")
     first = next(iter(served().values()))
     start = "4" if first.origin == "real" and "4" in subjects else first.name
     labels = {name: _in_the_menu(subject) for name, subject in subjects.items()}
