@@ -33,3 +33,11 @@ export class Courier {
     this.retry = setTimeout(() => this.attempt(), RETRY_MS + this.size / BYTES_PER_MS);
   }
 }
+
+/** The component's own, brought up to date. Call on every render. */
+export function courierOf(component) {
+  const { parentElement } = component;
+  parentElement.courier ??= new Courier(parentElement);
+  parentElement.courier.update(component);
+  return parentElement.courier;
+}

@@ -18,3 +18,13 @@ export function saveFile(blob, name) {
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
+
+/** Listen to the whole page, in place of the listeners from the last render. Returns their end. */
+export function listenFor(owner, listeners) {
+  owner.listening?.abort();
+  const listening = new AbortController();
+  owner.listening = listening;
+  for (const [type, listener] of Object.entries(listeners))
+    addEventListener(type, listener, { capture: true, signal: listening.signal });
+  return () => listening.abort();
+}

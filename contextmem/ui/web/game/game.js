@@ -1,4 +1,4 @@
-import { Courier } from "../courier.js";
+import { courierOf } from "../courier.js";
 import { element, saveFile } from "../dom.js";
 import { isConnected, ST_CLOSE_DIALOG } from "../streamlit.js";
 import { deliverAll, deliveries, deliverNow } from "./delivery.js";
@@ -250,11 +250,10 @@ new MutationObserver(() => {
 
 export default function render(component) {
   const { parentElement, data } = component;
-  parentElement.courier ??= new Courier(parentElement);
-  parentElement.courier.update(component);
+  const courier = courierOf(component);
   if (parentElement.game?.key !== keyFor(data.code)) {
     parentElement.game?.root.remove();
-    parentElement.game = new Game(data, parentElement.courier);
+    parentElement.game = new Game(data, courier);
   }
   const { game } = parentElement;
   if (!game.root.isConnected) parentElement.append(game.root);

@@ -1,4 +1,4 @@
-import { Courier } from "../courier.js";
+import { courierOf } from "../courier.js";
 import { element, setText } from "../dom.js";
 import { isRunning } from "../streamlit.js";
 import { around } from "./blend.js";
@@ -179,9 +179,7 @@ export class Slider {
 /** The slider as a Streamlit component. */
 export default function render(component) {
   const { parentElement, data } = component;
-  parentElement.courier ??= new Courier(parentElement);
-  const { courier } = parentElement;
-  courier.update(component);
+  const courier = courierOf(component);
   parentElement.slider ??= new Slider(data, {
     settled: (value) => courier.send(value),
     // A page that follows gets a new value as soon as it has drawn the last.

@@ -1,4 +1,4 @@
-import { Courier } from "../courier.js";
+import { courierOf } from "../courier.js";
 
 const SETTLING_MS = 120;
 const links = new Map();
@@ -29,9 +29,7 @@ export default function render(component) {
   const { parentElement, data } = component;
   const link = viewLink(data.player);
   if (!parentElement.courier) link.known = null;
-  parentElement.courier ??= new Courier(parentElement);
-  link.courier = parentElement.courier;
-  link.courier.update(component);
+  link.courier = courierOf(component);
   if (!link.courier.waiting && JSON.stringify(data.view) !== JSON.stringify(link.known)) {
     link.known = data.view;
     link.onNew(data.view);

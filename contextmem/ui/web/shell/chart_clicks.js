@@ -1,4 +1,5 @@
-import { Courier } from "../courier.js";
+import { courierOf } from "../courier.js";
+import { listenFor } from "../dom.js";
 
 const SLIP_PIXELS = 8;
 
@@ -7,29 +8,18 @@ const SLIP_PIXELS = 8;
  * own click is on whatever was last hovered over, which on a touch screen is the tap before.
  */
 export default function render(component) {
-  const { parentElement, data } = component;
-  parentElement.courier ??= new Courier(parentElement);
-  parentElement.courier.update(component);
-  parentElement.listening?.abort();
-  const listening = new AbortController();
-  parentElement.listening = listening;
-  const options = { capture: true, signal: listening.signal };
+  const courier = courierOf(component);
   let down = null;
-  addEventListener("pointerdown", (event) => (down = event), options);
-  addEventListener(
-    "pointerup",
-    ({ clientX, clientY, button }) => {
-      const area = down?.target.closest(`.st-key-${data.chart} .nsewdrag`);
-      if (
-        !area ||
-        button ||
-        Math.hypot(clientX - down.clientX, clientY - down.clientY) > SLIP_PIXELS
-      )
-        return;
-      const { left, bottom, width, height } = area.getBoundingClientRect();
-      parentElement.courier.send([(clientX - left) / width, (bottom - clientY) / height]);
+  return listenFor(component.parentElement, {
+    pointerdown(event) {
+      down = event;
     },
-    options,
-  );
-  return () => listening.abort();
+    pointerup({ clientX, clientY, button }) {
+      const area = down?.target.closest(`.st-key-${component.data.chart} .nsewdrag`);
+      if (!area || button) return;
+      if (Math.hypot(clientX - down.clientX, clientY - down.clientY) > SLIP_PIXELS) return;
+      const { left, bottom, width, height } = area.getBoundingClientRect();
+      courier.send([(clientX - left) / width, (bottom - clientY) / height]);
+    },
+  });
 }
