@@ -37,6 +37,9 @@ class Someone(Protocol):
     def scale(self) -> float:
         """How large their measurements are."""
 
+    def resembles(self, namesake: Self) -> bool:
+        """Whether most of their trials are the same, perhaps rounded, or with some left out."""
+
     def with_more_from(self, copy: Self) -> Self | None:
         """With whatever a second copy of their data adds. None if the two disagree."""
 
@@ -67,7 +70,7 @@ class Loaded(Generic[Member]):
                 where = f"whose data is already here as {known}"
                 self.notes.append(f"{table.source}: {verb} {person.name}, {where}.")
                 members[known] = fuller
-            elif known := known or earlier.likeness_of(person):
+            elif known := known or earlier.likeness_of(person) or _namesake_like(person, members):
                 corrected.append(known)
                 members[known] = renamed(person, known)
             else:
@@ -132,6 +135,20 @@ class _Earlier:
         agreeing = (np.abs(ratios / middles - 1) < 0.03).sum(axis=1)
         found = np.flatnonzero((counts >= 8) & (agreeing > 0.75 * counts))
         return self._names[found[0]] if len(found) else None
+
+
+def _namesake_like(person: Member, members: Mapping[str, Member]) -> str | None:
+    return (
+        person.name if person.name in members and members[person.name].resembles(person) else None
+    )
+
+
+def overlap(*tables: Floats) -> bool:
+    """Whether two arrays share most of their complete rows, to two decimals."""
+    first, second = (
+        {*map(tuple, rows[np.isfinite(rows).all(axis=1)].round(2).tolist())} for rows in tables
+    )
+    return len(first & second) >= max(0.5 * min(len(first), len(second)), 8)
 
 
 def _first(noise: Floats) -> Floats:

@@ -19,8 +19,9 @@ SUMMARY = (
 )
 
 
-DATE = r".*\d[-/:_.]\w+[-/:_.]\d.*|[+-]?\d*[.,]\d+"  # Or a time, or any measurement.
-ABOUT_A_PERSON = r"age|date|time|sex|gender|handedness"
+# A date, a time, or any measurement.
+DATE = r"\d{1,4}[-/._ ](\d\d?|[A-Za-z]{3,9})[-/._ ]\d{1,4}(\D.*)?|\d+:\d\d.*|[+-]?\d*[.,]\d+"
+ABOUT_A_PERSON = r"age|date|day|time|rt|sex|gender|handedness|practice"
 
 
 def summary_rows(table: Table, columns: Roles) -> pd.Index:
@@ -109,7 +110,21 @@ def _splits(cells: pd.Series, trials: pd.Series | None) -> bool:
         )
     else:
         shortest = 3
-    return sizes.median() >= shortest and (cells != cells.shift()).sum() == len(sizes)
+    period = len(sizes)
+    takes_turns = trials is None and (cells == cells.shift(period))[period:].all()
+    is_in_stretches = (cells != cells.shift()).sum() == period
+    has_names = sizes.index.str.contains("[A-Za-z]").all()
+    return sizes.median() >= shortest and (is_in_stretches or (takes_turns and has_names))
+
+
+def check_order(roles: Roles) -> None:
+    table = roles.table
+    for name in roles.spare(LIKELY["trial"])[:1] * roles.is_open("trial"):
+        order = pd.Series(table.numbers(name)[0], table.row_numbers)
+        people = table.text(roles["subject"]) if "subject" in roles else np.zeros(len(order))
+        if (order.groupby(people).diff() < 0).any():
+            problem = f"{table.source}: {name} may put the trials in another order than the rows"
+            raise could_fill(problem, {"trial": [name]}, "The rows are in the order studied")
 
 
 def lookalikes(table: Table, names: Iterable[str]) -> list[str]:

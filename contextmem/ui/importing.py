@@ -239,7 +239,7 @@ def _show_pending(state: Uploads, key: str, result: Loaded[Member] | InputError)
         else:
             show = st.warning if isinstance(result, Question) else st.error
             show(literal(f"{problem}."))
-        if st.button("Remove", key=f"remove_{key}"):
+        if st.button("Skip this file", key=f"remove_{key}"):
             if isinstance(result, InputError):
                 state.end(key, refusal=problem)
             state.pending.pop(key, None)

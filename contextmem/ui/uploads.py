@@ -40,7 +40,7 @@ class Uploads:
     def take(self, files: dict[str, File]) -> None:
         if not self.pending:
             self.outcomes = {}
-            self.undo = {}
+        self.undo = {}
         for key, file in files.items():
             self.pending[key] = file
             if not file.name.lower().endswith(SUFFIXES):
@@ -56,8 +56,13 @@ class Uploads:
 
     def take_back(self) -> None:
         store().change({key: text for key, (text, _) in self.undo.items()})
-        self.outcomes = {key: each for key, each in self.outcomes.items() if each.refusal}
+        self.outcomes = {
+            key: each
+            for key, each in self.outcomes.items()
+            if self.undo.keys().isdisjoint(each.written)
+        }
         self.undo = {}
+        st.toast("Undoing the last addition.")
 
 
 def offer_uploader(groups: Groups[Member], state: Uploads) -> str:
@@ -104,7 +109,8 @@ def report(groups: Groups[Member], state: Uploads) -> None:
     for file, refusal, written, new, n_predictions, _ in outcomes:
         people = [saved[key] for key in new or written if key in saved]
         if refusal:
-            st.error(literal(f"Refused {file}: {refusal.rstrip('.')}."), icon=":material/error:")
+            reason = refusal.removeprefix(f"{file}: ").rstrip(".")
+            st.error(literal(f"Refused {file}: {reason}."), icon=":material/error:")
         elif people or not written:
             who = some_of(dict.fromkeys(each.name for each in people))
             where = some_of(dict.fromkeys(each.group for each in people))

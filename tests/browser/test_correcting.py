@@ -103,7 +103,7 @@ def test_the_values_that_mean_no_feedback_are_ticked(visit, write, tmp_path):
     table["feedback_off"] = (table["trial"] > 40).astype(int)
     page = visit("data?task=reaches")
     drop(page, write(table.to_csv(index=False)))
-    see(page, "it is not known which values of feedback_off")
+    see(page, "Say which of those mean no feedback")
     press(page, "1")
     press(page, "Add 1 file")
     see(page, "joined")

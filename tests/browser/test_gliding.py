@@ -60,7 +60,7 @@ def test_between_two_stops_the_matrix_is_their_weighted_mean_and_the_rest_is_exa
     # Given the beliefs, leaving is in proportion to 1 - ρ.
     leaving = (1 - why[:, 0]) / (1 - rhos[[26, 30]])
     assert leaving[0] == pytest.approx(leaving[1], abs=0.003)
-    showing(page, f"ρ {rhos[30]:g}, σx 0.1, 100 particles, seed 0, blend of 64 runs")
+    showing(page, f"ρ {rhos[30]:g}, σx 0.1, 100 particles, seed 0, from nearby settings")
 
 
 @pytest.mark.parametrize(
@@ -117,3 +117,33 @@ def test_a_demonstration_opens_on_its_telling_trial_unless_a_link_says_otherwise
     choose(page, "Subject", "one place or three")
     expect(page.get_by_text("Trial 35 of 36")).to_be_visible()
     assert playhead(visit("?subject=simulated-demo-return&at=7")) == 7
+
+
+def test_memory_noise_straight_after_stickiness_keeps_the_new_matrix(visit, simulated):
+    page = visit("?alpha=1")
+    for label, position, events in (
+        ("Stickiness", 21, ["input", "change"]),
+        ("Memory", 60, ["input"]),
+    ):
+        slider(page, label).evaluate(
+            """(range, [position, events]) => {
+              range.value = position;
+              for (const type of events) range.dispatchEvent(new Event(type));
+            }""",
+            [position, events],
+        )
+    rho = DIALS["rho"].positions[21]
+    page.wait_for_url(f"**rho={rho}&**")
+    (matrices,) = walk(page, "Memory noise", range(10, 250, 40), "similarity")
+    expected = cells(simulated["simulated-1"], alpha=1, rho=rho)
+    assert np.abs(matrices[-3:] - expected).max() < 0.51
+
+
+def test_going_there_and_back_leaves_no_word_of_it(visit):
+    page = visit("?particles=10000")
+    slider(page, "Stickiness").evaluate("""(range) => {
+      for (const key of ["ArrowLeft", "ArrowRight"])
+        range.dispatchEvent(new KeyboardEvent("keydown", { key }));
+    }""")
+    showing(page, "ρ 0.9, σx 0.1, 10,000 particles, seed 0, 1 run")
+    page.wait_for_selector(".cm-player[data-live=false]")

@@ -62,7 +62,7 @@ def test_every_file_of_a_batch_ends_in_sight_and_the_mapping_is_remembered(visit
     page.keyboard.press("Enter")
     see(page, "row 3, column 'TargetX'")
     settle(page)
-    page.get_by_role("button", name="Remove", exact=True).first.click()
+    page.get_by_role("button", name="Skip this file").first.click()
     see(page, "Refused bad.csv: bad.csv, row 3")
     expect(page.get_by_label("Radius")).to_have_value("400")
     page.get_by_role("button", name="Add 1 file").click()

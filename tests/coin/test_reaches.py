@@ -46,7 +46,7 @@ def test_each_form_gives_the_same_people(write, form):
         ("subject,rotation,reach_time\na,30,0.4\n", "which column is the adaptation"),
         ("subject,rotation,hand_angle,hand_theta\na,30,1,2\n", "any of hand_angle, hand_theta"),
         ("rotation,reach,seen\n30,-20,1\n30,-22,0\n", "feedback=seen"),
-        ("rotation,reach,feedback\n30,-20,2\n", "which values of feedback mean no feedback"),
+        ("rotation,reach,feedback\n30,-20,2\n", "which of those mean no feedback"),
         ("rotation,reach\n" + "30,-0.4\n" * 20, "other units"),
     ],
 )
@@ -154,7 +154,7 @@ def test_a_flags_meaning_is_never_guessed_from_its_name(name, absent, write, cap
     table[name] = np.where(table["trial"] > 40, absent, 1 - absent)
     for options, question in (
         ({}, f"feedback={name}"),
-        ({"columns": {"feedback": name}}, "which values"),
+        ({"columns": {"feedback": name}}, "Say which of those"),
         ({"columns": {"feedback": name}, "no_feedback": ["hidden"]}, "never says hidden"),
     ):
         with pytest.raises(InputError, match=question):
@@ -162,6 +162,51 @@ def test_a_flags_meaning_is_never_guessed_from_its_name(name, absent, write, cap
     person = coin.load(table, {"feedback": name}, no_feedback=[absent])["p1"]
     np.testing.assert_equal(person.perturbations, np.repeat([0, 1, np.nan], [10, 30, 10]))
     assert not np.isnan(coin.load(table, {"feedback": None})["p1"].perturbations).any()
+
+
+@pytest.mark.parametrize(
+    ("columns", "question"),
+    [
+        ({"fb_type": (1, 2)}, "feedback=fb_type"),
+        ({"cond": ("rot30", "nofb1")}, "feedback=cond"),
+        ({"phase": ("learn", "no_feedback")}, "feedback=phase"),
+        ({"fbi": (1, 1), "clampi": (0, 1)}, "clampi.*neither model covers"),
+        ({"seen": (1, 0), "cond": ("a", "b"), "hit": (0, 1)}, r"seen \(.*\) or cond \([^)]*\) may"),
+    ],
+)
+def test_any_column_that_could_mark_feedback_is_named(columns, question):
+    table = experiment()
+    marks = {name: np.where(table["trial"] > 40, *pair[::-1]) for name, pair in columns.items()}
+    with pytest.raises(InputError, match=question):
+        coin.load(table.assign(**marks))
+
+
+def test_a_code_counts_beside_a_feedback_column():
+    table = experiment().assign(feedback=lambda rows: (rows["trial"] != 12) * 1)
+    table.loc[table["trial"] > 40, "rotation"] = 360
+    person = coin.load(table, no_feedback=[360])["p0"]
+    assert list(np.flatnonzero(np.isnan(person.perturbations)) + 1) == [12, *range(41, 51)]
+
+
+def test_angles_from_0_to_360_and_rows_sorted_by_something_else():
+    table = experiment((-30, 30, 30))
+    expected = coin.load(table)["p0"].adaptation
+    turned = table.assign(rotation=table["rotation"] % 360, hand_angle=table["hand_angle"] % 360)
+    assert coin.load(turned)["p0"].adaptation == pytest.approx(expected)
+    with pytest.raises(InputError, match="trial=trial_num"):
+        coin.load(table.rename(columns={"trial": "trial_num"}).sort_values("rt"))
+
+
+@pytest.mark.parametrize(
+    ("names", "count"), [("p1,P2,p3b", 3), ("ann,time1,time2", 0), ("p1,p2,cy", 0)]
+)
+def test_a_wide_table_never_loses_or_invents_a_person(write, names, count):
+    path = write(f"rotation,{names}\n0,0.5,1.5,2.5\n30,-20.5,-21.5,-22.5\n")
+    if count:
+        assert len(coin.load(path)) == count
+    else:
+        with pytest.raises(InputError, match="which column is the adaptation"):
+            coin.load(path)
 
 
 def test_ticking_a_clamp_does_not_make_it_a_channel(write):

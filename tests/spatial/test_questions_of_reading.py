@@ -137,6 +137,8 @@ def mended(table):
         lambda table: table.assign(horizon=table["horizon"].replace(5, 4)),
         lambda table: table.assign(**{name: table[name] * 400 / 405 for name in POSITIONS}),
         mended,
+        lambda table: table.query("trial > 1"),
+        lambda table: table.round(2),
         lambda table: mended(table).assign(subject="another name"),
     ],
 )
@@ -172,3 +174,27 @@ def test_predictions_need_no_columns_for_dots(write):
         write(ROWS[IS_DOT].to_csv(index=False), "b.csv"),
     )
     assert summary(cm.load(files)) == summary(cm.load(ROWS))
+
+
+@pytest.mark.filterwarnings("error:Boolean Series")
+def test_what_a_response_on_its_own_row_carries_is_no_horizon():
+    dots = ONE[IS_DOT[ONE.index]].drop(columns=["trial", "horizon"])
+    clicks = dots.drop(columns=["x", "y"]).assign(correct=np.arange(200) % 2, confidence=3)
+    table = pd.concat([dots.drop(columns=POSITIONS[2:]), clicks]).sort_index(kind="stable")
+    assert summary(cm.load(table)) == summary(cm.load(dots))
+    assert len(cm.load(dots[["x", "y"]].assign(rt=1))) == 1
+
+
+@pytest.mark.parametrize(
+    "names", [("S1_A_1", "S2_B_1", "S3_A_2"), ("3f2a-11e9-8", "7b1c-22d0-4", "9")]
+)
+def test_identifiers_are_not_taken_for_dates(names):
+    table = ROWS[IS_DOT].drop(columns=["subject", "trial"]).assign(who=np.repeat(names, 200))
+    with pytest.raises(InputError, match="subject=who"):
+        cm.load(table)
+
+
+def test_responses_in_other_units_are_noticed():
+    table = ONE.assign(mx=ONE["x_resp"] * 400 + 960, my=540 - ONE["y_resp"] * 400)
+    with pytest.raises(InputError, match="either mx, my"):
+        cm.load(table[IS_DOT[ONE.index]].drop(columns=POSITIONS[2:]))

@@ -14,6 +14,7 @@ from contextmem.tables.table import MISSING
 # As written in place of a perturbation.
 NO_FEEDBACK = r"c|channel|(error[ _-]?)?clamp(ed)?|no[ _-]?feedback"
 NO_PERTURBATION = r"null|none|baseline|aligned|veridical"  # Which is not the same as no error.
+SPEAKS_OF_IT = r"clamp|channel|no[ _-]?(feedback|fb|cursor|vision)"
 YES = ("1", "true", "t", "yes", "y", "on")
 NO = ("0", "false", "f", "no", "n", "off")
 MOST_KINDS = 12
@@ -48,48 +49,67 @@ def usual_absences(column: str, cells: Iterable[str]) -> list[str] | None:
 
 
 def with_feedback_only(
-    roles: Roles, layout: ReachLayout, perturbations: pd.Series, is_marked: pd.Series
+    roles: Roles,
+    layout: ReachLayout,
+    perturbations: pd.Series,
+    is_marked: pd.Series,
+    notes: list[str],
 ) -> pd.Series:
     """NaN where there was none. `is_marked` is where words in place of the number say so."""
     table = roles.table
-    column = roles.get("feedback") or roles["perturbation"]
-    cells = table.text(column)[perturbations.index]
-    kinds = list(cells[perturbations.notna() | (cells != "")].unique())
-    if layout.no_feedback is not None:
-        absent = [cell for cell in kinds if as_value(cell) in map(as_value, layout.no_feedback)]
-        if layout.no_feedback and not absent and len(kinds) > 1:
-            problem = f"{table.source}: {column} never says {some_of(layout.no_feedback)}"
-            raise Question(
-                f"{problem}; its values are {some_of(kinds, MOST_KINDS)}", SAY_WHICH, ALWAYS
+    written = table.text(roles["perturbation"])[perturbations.index]
+    listed = [as_value(value) for value in layout.no_feedback or ()]
+    codes = [cell for cell in written.unique() if as_value(cell) in listed] if listed else []
+    absent: list[str] = []
+    kinds = list(written.unique())
+    if "feedback" in roles and (column := roles["feedback"]) != roles["perturbation"]:
+        codes = list(filter(may_be_a_code, codes))  # A listed 0 or 1 is the feedback column's.
+        cells = table.text(column)[perturbations.index]
+        kinds = list(cells[perturbations.notna() | (cells != "")].unique())
+        absent = [cell for cell in kinds if as_value(cell) in listed]
+        if not absent and (layout.no_feedback is None or codes):
+            absent = _usual_or_ask(table.source, column, kinds)
+        is_absent = cells.isin(absent)
+        if (is_unknown := perturbations.isna() & ~is_absent & ~is_marked & (cells != "")).any():
+            problem = "is no perturbation, on a trial with feedback: write 0 if there was none"
+            raise table.error(is_unknown.idxmax(), roles["perturbation"], problem)
+        if not layout.zero_error:
+            _ask_about_offset_clamps(
+                roles, f"{column} {absent}", perturbations.mask(written.isin(codes)), is_absent
             )
-    elif "feedback" not in roles:
-        absent = []
-    elif (usual := usual_absences(column, kinds)) is not None:
-        absent = usual
-    else:
-        problem = f"{table.source}: it is not known which values of {column} mean no feedback"
-        raise Question(f"{problem}, of {some_of(map(repr, kinds), MOST_KINDS)}", SAY_WHICH, ALWAYS)
-    is_absent = cells.isin(absent)
+        perturbations = perturbations.mask(is_absent)
+    if unmet := [value for value in listed if value not in map(as_value, [*absent, *codes])]:
+        where = roles.get("feedback") or roles["perturbation"]
+        problem = f"{table.source}: {where} never says {some_of(unmet)}"
+        if len(unmet) == len(listed) and len(kinds) > 1:
+            raise Question(f"{problem}; its values are {_quoted(kinds)}", SAY_WHICH, ALWAYS)
+        notes.append(f"{problem}.")
+    perturbations = perturbations.mask(written.isin(codes))
 
-    is_unknown = perturbations.isna() & ~is_absent & ~is_marked & (cells != "")
-    if column != roles["perturbation"] and is_unknown.any():
-        problem = "is no perturbation, on a trial with feedback: write 0 if there was none"
-        raise table.error(is_unknown.idxmax(), roles["perturbation"], problem)
-    if column != roles["perturbation"] and not layout.zero_error:
-        _ask_about_offset_clamps(roles, f"{column} {absent}", perturbations, is_absent)
-    perturbations = perturbations.mask(is_absent)
     is_a_turn = (perturbations % 360 == 0) & (perturbations != 0)
-    if is_a_turn.any() and layout.no_feedback is None:
+    if is_a_turn.any() and (layout.no_feedback is None or listed):
         turn = f"{perturbations[is_a_turn].iloc[0]:g}"
         raise Question(
             f"{table.source}: {roles['perturbation']} is {turn}, a whole turn, on row "
             f"{is_a_turn.idxmax()}. That may be a code for a trial without feedback",
-            f"If so, give --no-feedback {turn} (no_feedback= in Python). If not, give it no values",
+            f"If so, add it with --no-feedback {turn} (no_feedback= in Python). If not, give "
+            "an empty list",
             ALWAYS,
         )
-    if roles.is_open("feedback") and layout.no_feedback is None:
+    if layout.no_feedback is None and "feedback" not in roles.given:
         _ask_about_flags(roles, perturbations)
     return perturbations.mask(is_a_turn, 0)
+
+
+def _usual_or_ask(source: str, column: str, kinds: list[str]) -> list[str]:
+    if (usual := usual_absences(column, kinds)) is not None:
+        return usual
+    problem = f"{source}: {column} holds {_quoted(kinds)}. Say which of those mean no feedback"
+    raise Question(problem, "Give them with --no-feedback (no_feedback= in Python)", ALWAYS)
+
+
+def _quoted(kinds: Iterable[str]) -> str:
+    return some_of(map(repr, kinds), MOST_KINDS)
 
 
 def _ask_about_offset_clamps(
@@ -112,21 +132,35 @@ def _ask_about_offset_clamps(
 
 
 def _ask_about_flags(roles: Roles, perturbations: pd.Series) -> None:
-    """Words, or yes and no, that divide one person's trials at one perturbation."""
+    """Any column that speaks of feedback, and any other that divides trials as a flag would."""
     table = roles.table
     rows = perturbations.index[perturbations.notna()]
     keys = [
         perturbations[rows],
         *([table.text(roles["subject"])[rows]] if "subject" in roles else []),
     ]
-    for name in roles.spare():
+    named = roles.spare(r"\w*feedback\w*|fbi?|clamp\w*|channel|cursor|vision")
+    outcomes = roles.spare(r"hit|miss|correct|success|outlier|valid|rt|slow|day|notes?|comments?")
+    stages = [roles[role] for role in ("phase", "block") if role in roles]
+    found = {}
+    for name in dict.fromkeys([*named, *roles.spare(), *stages]):
         cells = table.text(name)[rows]
-        if not 2 <= len(kinds := cells.unique()) <= MOST_KINDS:
+        if len(kinds := cells.unique()) > MOST_KINDS:
             continue
         values = set(map(as_value, kinds))
-        is_a_flag = values <= {"", "0", "1"} or not any(map(str.isdigit, "".join(values)))
-        if is_a_flag and cells.groupby(keys).nunique().max() > 1:
-            problem = f"{table.source}: {name} ({some_of(kinds)}) may mark trials without feedback"
-            raise could_fill(
-                problem, {"feedback": [name]}, "No column marks trials without feedback"
-            )
+        speaks = any(re.search(SPEAKS_OF_IT, value) for value in values)
+        is_a_flag = values <= {"", "0", "1"} or all(value[:1].isalpha() for value in values - {""})
+        divides = is_a_flag and name not in (*outcomes, *stages) and "feedback" not in roles
+        if (
+            speaks
+            or (name in named and len(kinds) > 1)
+            or (divides and cells.groupby(keys).nunique().max() > 1)
+        ):
+            found[name] = f"{name} ({_quoted(kinds[:4])})"
+    if found:
+        names = " or ".join(list(found.values())[:4])
+        problem = f"{table.source}: {names} may mark trials without feedback"
+        if "clamp" in names.casefold():
+            problem += ", or a clamp at an offset, which neither model covers"
+        hint = {"feedback": list(found) if len(found) == 1 else ["COLUMN"]}
+        raise could_fill(problem, hint, "No column marks trials without feedback")

@@ -9,11 +9,17 @@ import pandas as pd
 from contextmem.coin.data.feedback import NO_FEEDBACK, NO_PERTURBATION, as_value, with_feedback_only
 from contextmem.coin.data.person import Person
 from contextmem.coin.data.reach_columns import ReachLayout, has_reaches
-from contextmem.coin.data.reach_units import check_start, in_model_units, wrapped
+from contextmem.coin.data.reach_units import (
+    check_start,
+    in_model_units,
+    within_half_a_turn,
+    wrapped,
+)
 from contextmem.core.errors import InputError
 from contextmem.core.turns import checkpoint
 from contextmem.tables.batches import Loaded, each_table
 from contextmem.tables.design import (
+    check_order,
     check_people,
     lookalikes,
     names_of,
@@ -83,10 +89,12 @@ def _people(roles: Roles, layout: ReachLayout, notes: list[str]) -> list[Person]
         rows = rows.sort_values("trial", kind="stable")
         if (skips := rows["trial"].groupby(names).diff(-1) < -1).any():
             last = rows["trial"][skips.idxmax()]
-            notes.append(
-                f"{table.source}: trials are missing after {last:g}; the model skips them too."
-            )
+            whose = f"{table.source}, {names[skips.idxmax()]}"
+            notes.append(f"{whose}: trials are missing after {last:g}; the model skips them too.")
 
+    rows["perturbation"], measures = within_half_a_turn(
+        rows["perturbation"], measures, table, notes
+    )
     check_start(roles, rows["perturbation"], measures.loc[rows.index], names, layout.scale)
     people = []
     for name, theirs in rows.groupby(names, sort=False):
@@ -141,6 +149,7 @@ def _trials(
     notes += table.left_out(summaries, "of totals or means")
     values = values[used]
     check_people(roles, values.index)
+    check_order(roles)
 
     is_a_code = values[[roles["perturbation"], *measured]].isin(MISSING_CODES)
     if is_a_code.any(axis=None):
@@ -150,7 +159,7 @@ def _trials(
     )
     is_marked = is_marked[used] | is_a_code[roles["perturbation"]]
     rows = pd.DataFrame(
-        {"perturbation": with_feedback_only(roles, layout, perturbations, is_marked)}
+        {"perturbation": with_feedback_only(roles, layout, perturbations, is_marked, notes)}
     )
     if "trial" in roles:
         rows["trial"] = values[roles["trial"]]

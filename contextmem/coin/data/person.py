@@ -10,7 +10,7 @@ import pandas as pd
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
-from contextmem.tables.batches import fingerprint_of
+from contextmem.tables.batches import fingerprint_of, overlap
 from contextmem.tables.writing import as_csv
 
 TEMPLATE = """subject,trial,perturbation,feedback,adaptation,cue
@@ -50,6 +50,10 @@ class Person:
     @property
     def noise(self) -> Floats:
         return self.adaptation
+
+    def resembles(self, namesake: "Person") -> bool:
+        reaches = self.adaptation, namesake.adaptation
+        return overlap(*(np.column_stack([each[:-2], each[1:-1], each[2:]]) for each in reaches))
 
     def with_more_from(self, copy: "Person") -> "Person | None":
         is_same = np.array_equal(self.perturbations, copy.perturbations, equal_nan=True)

@@ -26,6 +26,10 @@ USUAL = {
     "group": (),
     "adaptation": ("adaptation", "hand_angle", "hand_theta", "reach_deviation", "reach"),
 }
+A_PERSON = (
+    r"(?i:p|pp|ppt|s|sub|subj|subject|participant|person|id)([ _.-]?\d+[a-z]?|[ _.-][A-Z]{1,2})"
+)
+NOT_A_PERSON = r"target|tgt|ti|time|rt|mt|aim|mean|average|median|sd|std|sem?|ci|unnamed|index"
 _LIKELY = LIKELY | {
     "perturbation": r"pert\w*|rotat\w*|rot|field|force|schedule|shift",
     "feedback": r"feedback|fb|clamp\w*|channel",
@@ -89,9 +93,10 @@ def suggest_reach_columns(table: Table) -> dict[str, list[str]]:
 
 
 def _a_column_each(roles: Roles) -> list[str]:
-    """In a table with no subject column, the one family of names such as p003 or subject_A."""
-    families: dict[str, list[str]] = {}
-    for name in roles.unused * ("subject" not in roles):
-        families.setdefault(re.sub(r"(\d+|[ _.-][A-Z]{1,2})$", "#", name), []).append(name)
-    large = [names for names in families.values() if len(names) > 1]
-    return large[0] if len(large) == 1 else []
+    """With no subject column, names such as p003 or subject_A, if no other could be a person's."""
+    people = [name for name in roles.unused if re.fullmatch(A_PERSON, name)]
+    others = set(roles.unused) - {*people, *roles.spare(NOT_A_PERSON)}
+    has_numbers = any(
+        re.search(r"\d[.,]\d", cell) for name in others for cell in roles.table.sample(name)
+    )
+    return people if len(people) > 1 and "subject" not in roles and not has_numbers else []

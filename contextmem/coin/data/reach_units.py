@@ -22,6 +22,22 @@ def wrapped(degrees: pd.DataFrame) -> pd.DataFrame:
     return degrees - 360 * (degrees / 360).round()
 
 
+def within_half_a_turn(
+    perturbations: pd.Series, measures: pd.DataFrame, table: Table, notes: list[str]
+) -> tuple[pd.Series, pd.DataFrame]:
+    """Angles that are written from 0 to 360, such as 330 for -30."""
+    said = "are written from 0 to 360, so 330 is read as -30."
+    known = measures.stack().dropna()
+    if known.between(0, 360).all() and (known > 270).any() and not known.between(100, 260).any():
+        measures = wrapped(measures)
+        notes.append(f"{table.source}: the reaches {said}")
+    is_most_of_a_turn = perturbations.abs().between(270, 360)
+    if is_most_of_a_turn.any() and measures.abs().quantile(0.9).max() < 100:
+        perturbations = perturbations.mask(is_most_of_a_turn, wrapped(perturbations))
+        notes.append(f"{table.source}: the perturbations {said}")
+    return perturbations, measures
+
+
 def check_start(
     roles: Roles,
     perturbations: pd.Series,
@@ -43,24 +59,31 @@ def check_start(
         )
         return bool(is_far.any(axis=None))
 
-    if not (size > 0 and roles.given.get("target", True) and starts_far(measures)):
-        return
     table = roles.table
-    targets = [
-        name
-        for name in roles.spare()
-        for cells in [pd.to_numeric(table.text(name)[measures.index], errors="coerce")]
-        if cells.notna().all()
-        and cells.nunique() <= 36
-        and not starts_far(wrapped(measures.sub(cells, axis=0)))
-    ]
-    problem = (
-        f"{table.source}: the reaches in {some_of(measures)} do not start near zero, so they may"
-    )
-    about = (
-        " be angles on the screen, from which a target must be taken"
-        + f", such as {some_of(targets)}" * bool(targets)
-    )
+    if not (size > 0 and roles.given.get("target", True)):
+        return
+    is_far = starts_far(measures)
+    targets = []
+    for name in roles.spare() if is_far else roles.spare("target|tgt|ti") * roles.is_open("target"):
+        cells = pd.to_numeric(table.text(name)[measures.index], errors="coerce")
+        relative = wrapped(measures.sub(cells, axis=0))
+        # A target may also move only after the start. The reaches then follow it.
+        helps = (
+            is_far
+            or relative.abs().mean().max() < 0.7 * measures.abs().mean().max()
+            or (
+                relative.diff().abs().quantile(0.999).max()
+                < 0.5 * measures.diff().abs().quantile(0.999).max()
+            )
+        )
+        if cells.notna().all() and cells.nunique() <= 36 and helps and not starts_far(relative):
+            targets.append(name)
+    if not (is_far or targets):
+        return
+    how = "do not start near zero" if is_far else "move with the target"
+    problem = f"{table.source}: the reaches in {some_of(measures)} {how}, so they may"
+    about = " be angles on the screen, from which a target must be taken"
+    about += f", such as {some_of(targets)}" * bool(targets)
     raise could_fill(
         problem + about,
         {"target": targets[:1] if len(targets) == 1 else ["COLUMN"]},

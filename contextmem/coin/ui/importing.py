@@ -76,14 +76,14 @@ def _form(form: Form) -> Answers:
 
 
 def _tick_values(form: Form, chosen: Answers) -> list[str] | None:
-    """Those of the feedback column or, with none, of the perturbation. None until one is ticked."""
+    """Of the feedback column, and codes in place of a perturbation. None until one is ticked."""
     column = chosen["feedback"] or chosen["perturbation"]
-    values = [
-        each for each in form.values.get(column, []) if chosen["feedback"] or may_be_a_code(each)
-    ]
+    flags = form.values.get(chosen["feedback"], [])
+    codes = filter(may_be_a_code, form.values.get(chosen["perturbation"], []))
+    values = list(dict.fromkeys([*flags, *codes]))
     if not values:
         return None
-    usual = usual_absences(column, values)
+    usual = usual_absences(column, flags)
     ticked = [each for each in form.start.get("no_feedback") or usual or () if each in values]
     picked = st.pills(
         literal(f"Which values of {column} mean no feedback?"),

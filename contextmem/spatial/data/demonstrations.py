@@ -82,4 +82,4 @@ def opening_of(subject: Subject) -> str:
 
 def zoom_for(subject: Subject) -> float:
     """A demonstration's dots fill the picture. An experiment's keep their place in the circle."""
-    return float(20 / np.ceil(20 * np.abs(subject.studied).max() + 0.5)) if subject.title else 1.0
+    return float(20 / np.ceil(20 * np.abs(subject.studied).max() + 1.5)) if subject.title else 1.0

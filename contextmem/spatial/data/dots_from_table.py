@@ -10,6 +10,7 @@ from contextmem.spatial.data.layouts import CARTESIAN, POLAR, Layout
 from contextmem.spatial.data.questions import check_positions_are_named, check_unused_columns
 from contextmem.spatial.data.separate_rows import with_responses_joined
 from contextmem.tables.design import (
+    check_order,
     check_people,
     lookalikes,
     names_of,
@@ -34,6 +35,7 @@ def read_rows(
         role = "theta" if "theta" in columns else "theta_resp"
         notes += _check_angles(table, layout, columns[role], values[role])
     check_people(columns, values.index[values[list(axes)].notna().any(axis=1)])
+    check_order(columns)
     check_unused_columns(columns, axes, values, layout)
 
     points = values[list(axes)].to_numpy().T

@@ -16,7 +16,7 @@ from contextmem.spatial.data.layouts import (
 )
 from contextmem.spatial.data.subject import Subject
 from contextmem.tables.questions import Dismissal, Question, could_fill, flags
-from contextmem.tables.roles import LIKELY, Roles
+from contextmem.tables.roles import Roles
 
 FEWEST_TO_JUDGE = 20
 AS_IS = "--as-is (as_is=True in Python)"
@@ -52,8 +52,6 @@ def check_unused_columns(
     roles: Roles, axes: tuple[str, ...], values: pd.DataFrame, layout: Layout
 ) -> None:
     """`values` has each role's numbers in the file's units, as is the layout's radius."""
-    if roles.is_open("trial"):
-        _ask_about_order(roles)
     dots = values[list(axes[:2])]
     responses = values[list(axes[2:])]
     has_dot = dots.notna().all(axis=1)
@@ -63,10 +61,17 @@ def check_unused_columns(
     is_odd = is_repeat | ~(has_dot & has_response)
     if not (roles.unused and is_odd.any()):
         return
-    rows = _some_rows(is_odd).union(_some_rows(~is_odd))
+    rows = _some_rows(is_odd).union(_some_rows(~is_odd)).sort_values()
     spare = _spare_numbers(roles, rows)
     if roles.is_open("horizon"):
-        _ask_about_horizons(roles, spare[0], has_response & (~has_dot | is_repeat))
+        is_extra = has_response & (~has_dot | is_repeat)
+        # If each dot's response is on a row of its own, only a second answer is extra.
+        is_usual = (
+            is_extra.sum() > 0.8 * (has_dot & ~is_repeat).sum() > (has_response & ~is_extra).sum()
+        )
+        events = has_response[has_dot | has_response]
+        is_second = events.shift(fill_value=False).reindex(values.index, fill_value=False)
+        _ask_about_horizons(roles, spare[0], is_extra & is_second if is_usual else is_extra)
     is_unexplained = has_response & ~has_dot & ~(values["horizon"] > 0)
     for pair, is_filled, lone in (
         (axes[2:], has_response, dots.ffill()[~has_response]),  # It may follow on a row of its own.
@@ -82,16 +87,6 @@ def check_unused_columns(
 
 def _some_rows(is_wanted: pd.Series) -> pd.Index:
     return is_wanted[is_wanted].sample(min(is_wanted.sum(), 3000), random_state=0).index
-
-
-def _ask_about_order(roles: Roles) -> None:
-    table = roles.table
-    for name in roles.spare(LIKELY["trial"])[:1]:
-        order = pd.Series(table.numbers(name)[0], table.row_numbers)
-        people = table.text(roles["subject"]) if "subject" in roles else np.zeros(len(order))
-        if (order.groupby(people).diff() < 0).any():
-            problem = f"{table.source}: {name} may put the trials in another order than the rows"
-            raise could_fill(problem, {"trial": [name]}, "The rows are in the order studied")
 
 
 def _spare_numbers(roles: Roles, rows: pd.Index) -> list[pd.DataFrame]:
@@ -111,7 +106,8 @@ def _ask_about_horizons(roles: Roles, spare: pd.DataFrame, is_extra: pd.Series) 
     for name, numbers in spare.items():
         counts = numbers[numbers > 0]
         is_small = counts.isin(range(101)).all() and 0 < counts.nunique() <= 12
-        if is_small and is_extra[counts.index].all() and len(counts) < len(spare) / 2 + 1:
+        is_named = name in roles.spare("horizon|ahead")
+        if is_small and (is_named or is_extra[counts.index].all()):
             problem = f"{roles.table.source}: {name} may mark predictions, and give their horizon"
             raise could_fill(problem, {"horizon": [str(name)]}, "There are no predictions")
 
@@ -128,6 +124,10 @@ def _ask_about_positions(
         is_close = (
             varies & (gaps > 0) & (gaps < max(0.5 * np.nan_to_num(other.std()), 0.15 * reach))
         )
+        if roles.is_open(role) and not is_close.any():  # They may be in other units.
+            usable = given.loc[:, varies & (given.count() >= FEWEST_TO_JUDGE) & (other.std() > 0)]
+            gaps = 1 - usable.corrwith(other).abs()
+            is_close = gaps.between(1e-3, 0.2)
         found[role] = gaps[is_close]
     # Where a column lies near both axes, it belongs to the nearer. One of pairs belongs to both.
     first, second = found.values()

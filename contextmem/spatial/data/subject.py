@@ -11,7 +11,7 @@ from contextmem.core.arrays import Floats, Ints
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
 from contextmem.spatial.model.run import checked_dots
-from contextmem.tables.batches import fingerprint_of
+from contextmem.tables.batches import fingerprint_of, overlap
 from contextmem.tables.limits import MAX_TRIALS
 
 # The label lives in the name, so that it survives being saved and loaded again.
@@ -92,6 +92,11 @@ class Subject:
     @property
     def noise(self) -> Floats:
         return self.recalled - self.studied
+
+    def resembles(self, namesake: "Subject") -> bool:
+        if "responses" in (*self.missing, *namesake.missing):
+            return overlap(self.studied, namesake.studied)
+        return overlap(*(np.hstack([each.studied, each.recalled]) for each in (self, namesake)))
 
     def with_more_from(self, copy: "Subject") -> "Subject | None":
         joined, n_replaced = self.predictions.updated_by(copy.predictions)

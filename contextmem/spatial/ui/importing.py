@@ -109,7 +109,8 @@ def _starting_circle(form: Form, answers: Answers) -> tuple[Circle, bool]:
             proposal = circle_around(
                 result.latest.studied * start["radius"] + (x, y), bool(answers["angles"])
             )
-    note(f"{known}{', but they do not fit these dots' if proposal else ''}. Check them.")
+    misfit = ", but they do not fit these dots, so this centre is a new guess"
+    note(f"{known}{misfit * bool(proposal)}. Check both against your screen.")
     return proposal or (x, y, start["radius"]), bool(proposal)
 
 

@@ -43,7 +43,10 @@ export function drawArena(pen, scene, view) {
     pen.ellipse(...outline, { fill: model, alpha: 0.08 });
     pen.ellipse(...outline, { stroke: model, width: 1.5, dash: [5, 3] });
     const earlier = arrowsTo(scene.model, scene, circle, Math.max(seen - 250, 0), seen - 1);
-    pen.arrows(earlier, { colour: model, width: 1, alpha: 0.5 });
+    pen.arrows(earlier, {
+      colour: model,
+      ...(scene.zoom > 1 ? { width: 2, alpha: 0.8 } : { width: 1, alpha: 0.5 }),
+    });
     for (let index = 0; index < seen; index++) {
       const fill = dotColour(scene, index, view);
       pen.dot(placeOf(index), size, fill ? { fill } : { stroke: text, alpha: 0.7 });

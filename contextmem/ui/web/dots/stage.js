@@ -6,7 +6,7 @@ import { seenIn } from "./circle.js";
 import { drawCloud } from "./cloud.js";
 import { drawMatrix, matrixOf } from "./matrix.js";
 import { drawTimeline } from "./timeline.js";
-import { drawWhy, twoDigits } from "./why.js";
+import { drawWhy, oddsIn, twoDigits } from "./why.js";
 
 const FIGURES = [
   {
@@ -108,7 +108,8 @@ export class DotStage extends Stage {
   }
 
   trialLesson() {
-    const verdict = this.live(({ scenes: [{ why }], show }) => {
+    const verdict = this.live(({ scenes: [scene], show }) => {
+      const why = oddsIn(scene);
       const beliefs = [...why.subarray(6)];
       const best = beliefs.indexOf(Math.max(...beliefs));
       const [prior, fit, belief] = [0, 3, 6].map((start) => twoDigits(why[start + best]));

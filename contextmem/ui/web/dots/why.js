@@ -9,12 +9,17 @@ export function twoDigits(number) {
   return String(Number(number.toPrecision(number < 0.01 ? 1 : 2)));
 }
 
+/** Prior, fit and belief. A blend of fits would not multiply out, so the fit is read off the others. */
+export function oddsIn({ why }) {
+  return why.map((value, at) => (at >= 3 && at < 6 ? why[at + 3] / why[at - 3] : value));
+}
+
 /** For staying, returning and opening a new context: prior × fit = belief, as bars. */
 export function drawWhy(pen, scene, view) {
   if (!seenIn(view)) return;
   const { em, theme } = pen;
   const { choices, palette } = view.show;
-  const odds = scene.why;
+  const odds = oddsIn(scene);
   const left = 3.3 * em;
   const gap = 0.8 * em;
   const width = (pen.width - left - 2 * gap) / 3;

@@ -1,6 +1,7 @@
 import { Glide, keyOf } from "./glide.js";
 
 const REST_MS = 180;
+const PATIENCE_MS = 10_000;
 const LONGEST_FRAME_MS = 34;
 
 /**
@@ -21,6 +22,14 @@ export class Following {
     return this.glides.some((glide) => glide.isLive);
   }
 
+  /** Resolves once the picture is the one that a link would give, or after a long wait for it. */
+  async settled() {
+    const deadline = performance.now() + PATIENCE_MS;
+    const isOnItsWay = (glide) => glide.isMoving || (this.source.isExact && glide.kind !== "exact");
+    while (this.glides.some(isOnItsWay) && performance.now() < deadline)
+      await new Promise(requestAnimationFrame);
+  }
+
   load({ scenes }) {
     this.glides = scenes.map((scene, at) => {
       const glide = this.glides[at];
@@ -35,7 +44,8 @@ export class Following {
   moved({ slider, byHand }) {
     for (const glide of this.glides) {
       const name = glide.nameOf(slider);
-      if (name) glide.moved = byHand ? name : null;
+      if (name && (byHand || !glide.sliderOf(glide.moved)?.held))
+        glide.moved = byHand ? name : null;
     }
     this.isResting = false;
     clearTimeout(this.rest);
@@ -57,6 +67,7 @@ export class Following {
     const { source, isResting, pointedAt } = this;
     const frame = drawing.asksByFrame && !playhead.playing ? playhead.frame : null;
     const isOpen = root.isConnected && source.isOpen(() => this.update());
+    const wasLive = this.isLive;
     const questions = new Map();
     for (const [scene, glide] of this.glides.entries()) {
       const canAsk = isOpen && glide.scene.ticket;
@@ -75,7 +86,7 @@ export class Following {
     if (isOpen) source.want({ drawing: drawing.name, tickets }, inOrder);
     // While it only waits for a stop, drawing the same picture again would delay that stop.
     const isChanging = (glide) => glide.isMoving || (glide.isLive && glide.kind !== "behind");
-    if (this.glides.some(isChanging)) this.player.drawSoon();
+    if (this.glides.some(isChanging) || (wasLive && !this.isLive)) this.player.drawSoon();
     else if (this.isLive) this.player.refreshWords();
   }
 

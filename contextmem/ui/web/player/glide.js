@@ -29,6 +29,7 @@ export class Glide {
   load(scene) {
     const wasLive = this.isLive;
     this.scene = scene;
+    this.id = made++; // An answer may build on the scene, so open questions must be asked anew.
     if (wasLive) return;
     this.weights = new Map([[scene, 1]]);
     this.aimAt(this.weights, "exact");
@@ -195,16 +196,15 @@ export class Glide {
   }
 
   caption() {
-    const parts = [...this.target.keys()];
-    const { words = {}, used } = parts[0];
-    const isSettled = this.kind === "exact" && this.weights === this.target;
+    const [{ words = {}, used }] = this.target.keys();
+    const isAlike = (part) => JSON.stringify(part.words ?? {}) === JSON.stringify(words);
+    const isSettled = this.kind === "exact" && [...this.weights.keys()].every(isAlike);
     const phrases = Object.entries(words).map(([name, phrase]) => {
       const slider = this.sliderOf(name);
       const isOwn = this.kind === "exact" || !slider || slider.value === used[name];
       return [name, isOwn ? phrase : phrase.replace(NUMBER, slider.text(slider.value))];
     });
-    const runs = parts.reduce((sum, part) => sum + part.used?.n_runs, 0);
-    const how = { blend: `blend of ${runs} runs`, exact: "settling", behind: "catching up" };
+    const how = { blend: "from nearby settings", exact: "settling", behind: "catching up" };
     const instead = !isSettled && how[this.kind] && { n_runs: how[this.kind] };
     return Object.values({ ...Object.fromEntries(phrases), ...instead }).join(", ");
   }

@@ -63,7 +63,8 @@ function nameOf({ show }) {
   return show.file ?? "contextmem";
 }
 
-export function savePicture(player) {
+export async function savePicture(player) {
+  await player.following.settled();
   const poster = new Poster(player, 3000);
   const name = `${nameOf(player)}-trial-${player.view.trial}.png`;
   poster.draw();
