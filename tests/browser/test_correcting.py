@@ -78,7 +78,7 @@ def test_groups_come_from_a_column_and_stay_chosen_when_renamed(visit, write):
     press(page, "Rename")
     wait_until_stored(page, "Pilot")
     page.get_by_role("button", name="For the lab").click()
-    page.get_by_role("link", name="Fit").click()
+    page.locator("a[href$=questions]").click()
     see(page, "the group “Pilot”")
 
 

@@ -58,13 +58,13 @@ def settle(engine, selector):
 def drag(engine, label, words):
     """The picture must be redrawn before the button is let go."""
     rail = f"{engine.find('.cm-slider', label)}?.querySelector('[type=range]')"
-    before = engine.run(PICTURE)
+    engine.run(f"(window.before = {PICTURE}).length")
     start = engine.run(f"{rail}.getAttribute('aria-valuetext')")
     engine.act(engine.place(rail, 0.3), "down", engine.place(rail, 0.28), engine.place(rail, 0.26))
     value = engine.run(f"{rail}.getAttribute('aria-valuetext')")
     assert value != start
     engine.wait(f"{SETTINGS}.includes({words.format(value)!r})")
-    assert engine.run(PICTURE) != before
+    engine.wait(f"{PICTURE} !== window.before")
     engine.act("up")
 
 

@@ -12,7 +12,10 @@ export function blend(layers, rules = {}) {
   if (!lead || typeof lead !== "object") return lead;
   const blended = Array.isArray(lead) ? [] : {};
   for (const field of Object.keys(lead)) {
-    const theirs = layers.map(([value, weight]) => [value[field], weight]);
+    // One run has no interval, for example, where many have.
+    const theirs = layers
+      .map(([value, weight]) => [value[field], weight])
+      .filter(([value], at) => !at || (value ?? null) !== null);
     blended[field] = (rules[field] ?? blend)(theirs, rules);
   }
   return blended;

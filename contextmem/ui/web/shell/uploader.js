@@ -1,14 +1,41 @@
 import { courierOf } from "../courier.js";
 import { listenFor } from "../dom.js";
+import { isRunning } from "../streamlit.js";
 
-/** Watches the files that are given to Streamlit's uploader, and names those that are too large. */
+// Streamlit loses an upload if a rerun starts just as it does, so nothing here may cause one then.
+const CLEAR_MS = 1500;
+const COMMITTING_MS = 300;
+
+const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+const isUploader = (target) => Boolean(target.closest?.(".st-key-uploader"));
+const typing = () => document.querySelector("input[type=text]:focus");
+
+/** Commits a group's name that is still being typed, and names the files that are too large. */
 export default function render(component) {
+  const { parentElement, data } = component;
   const courier = courierOf(component);
-  const watch = ({ target, dataTransfer }) => {
-    if (!target.closest?.(".st-key-uploader")) return;
-    document.activeElement.blur(); // A group's name that is still being typed counts.
-    const files = [...((dataTransfer ?? target).files ?? [])];
-    courier.send(files.filter(({ size }) => size > component.data.most).map(({ name }) => name));
-  };
-  return listenFor(component.parentElement, { change: watch, drop: watch });
+
+  async function noteTooLarge(files) {
+    const names = [...files].filter(({ size }) => size > data.most).map(({ name }) => name);
+    if (names.join() === (parentElement.tooLarge ?? "")) return;
+    parentElement.tooLarge = names.join();
+    await pause(CLEAR_MS);
+    courier.send(names);
+  }
+
+  return listenFor(parentElement, {
+    dragenter: () => typing()?.blur(),
+    drop: ({ target, dataTransfer }) => isUploader(target) && noteTooLarge(dataTransfer.files),
+    async change(event) {
+      const { target } = event;
+      if (!isUploader(target)) return;
+      noteTooLarge(target.files);
+      if (!typing()) return;
+      event.stopPropagation();
+      typing().blur();
+      do await pause(COMMITTING_MS);
+      while (isRunning());
+      target.dispatchEvent(new Event("change", { bubbles: true }));
+    },
+  });
 }
