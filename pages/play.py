@@ -13,13 +13,15 @@ from contextmem.ui.text import literal
 
 
 def join(code: str) -> None:
-    teacher_keys.leave()
+    teacher_keys.dismiss_notice()
     link.settings()[CLASS] = as_code(code)
 
 
 def take_code() -> None:
-    join(st.session_state["typed_code"])
-    st.session_state["typed_code"] = ""  # So that the same code can be typed again.
+    # Streamlit may also call this with an empty field, just after the field has left the page.
+    if code := as_code(st.session_state.get("typed_code") or ""):
+        join(code)
+        st.session_state["typed_code"] = ""  # So that the same code can be typed again.
 
 
 def offer_classes(joined: str) -> None:

@@ -30,6 +30,11 @@ def plays_past(page, trial):
 
 
 def download(page, name, folder):
+    # A rerun replaces the file behind a button, so let any that is under way finish.
+    page.get_by_role("button", name=name).wait_for()
+    for _ in range(2):
+        page.wait_for_timeout(200)
+        page.wait_for_function("!document.querySelector('[data-test-script-state=running]')")
     with page.expect_download() as started:
         page.get_by_role("button", name=name).click()
     started.value.save_as(path := folder / started.value.suggested_filename)

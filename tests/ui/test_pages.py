@@ -76,3 +76,9 @@ def test_an_edited_schedule_and_the_cap_come_from_the_link():
     page = open_page("motor", **link)
     assert list(page.session_state["start_spontaneous-recovery_phases_1"]["length"]) == [9] * 4
     assert "used up their contexts" in texts(page.warning)
+
+
+def test_an_empty_class_code_changes_nothing():
+    page = open_page("play", **{"class": "AAAAA"})
+    page.text_input("typed_code").set_value(" ").run()
+    assert page.session_state["settings"]["class"] == "AAAAA"

@@ -59,8 +59,12 @@ def own_classes() -> list[str]:
     return []
 
 
-def go_to(code: str) -> None:
+def dismiss_notice() -> None:
     st.session_state.pop(NOTICE, None)
+
+
+def go_to(code: str) -> None:
+    dismiss_notice()
     link.settings()[TEACH] = code
 
 
@@ -74,7 +78,7 @@ def show_notice() -> None:
     if notice := st.session_state.get(NOTICE):
         text, button = st.container(key="notice").columns([9, 1], vertical_alignment="center")
         text.info(notice)
-        button.button("Dismiss", on_click=leave)
+        button.button("Dismiss", on_click=dismiss_notice)
 
 
 def forget(code: str) -> None:
