@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from contextmem.spatial.ui import class_route
+from contextmem.spatial.playing.ui import class_route
 from contextmem.ui import shell
 from contextmem.ui.routes import routes
 
@@ -16,7 +16,7 @@ PAGES = {
         "data": "Data",
     },
 }
-LIVE_DRAWINGS = {"dots": "contextmem.spatial.figures.live", "motor": "contextmem.coin.figures.live"}
+LIVE_DRAWINGS = {"dots": "contextmem.spatial.player.live", "motor": "contextmem.coin.figures.live"}
 
 
 def main() -> None:

@@ -11,9 +11,9 @@ from urllib.parse import urlparse
 
 import numpy as np
 
-from contextmem.spatial.data import classes
 from contextmem.spatial.data.design import Session
-from contextmem.spatial.data.simulation import Mind, simulate_subject
+from contextmem.spatial.playing import classes
+from contextmem.spatial.simulation.samples import Mind, simulate_subject
 from tests.driving import chromium, new_page, serve
 
 N_GAMES = 200

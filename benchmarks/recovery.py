@@ -6,7 +6,7 @@ import numpy as np
 
 import contextmem as cm
 from contextmem.spatial.data.design import full_session, short_session
-from contextmem.spatial.data.simulation import Mind, simulate_subject
+from contextmem.spatial.simulation.samples import Mind, simulate_subject
 
 
 def recovery(design, count, seed):

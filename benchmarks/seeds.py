@@ -5,13 +5,13 @@ import sys
 from collections import Counter, defaultdict
 
 import contextmem as cm
-from contextmem.spatial.analysis import answer_sentences as sentences
-from contextmem.spatial.analysis.fitting import fit_group
-from contextmem.spatial.analysis.learned_settings import learn_settings
-from contextmem.spatial.analysis.published_claims import claims_table
-from contextmem.spatial.analysis.replication import replicate
-from contextmem.spatial.analysis.returning import far_scores
-from contextmem.spatial.analysis.rival_scoring import fitted_standings, recall_standings
+from contextmem.spatial.fitting import sentences
+from contextmem.spatial.fitting.fit import fit_group
+from contextmem.spatial.fitting.learned_settings import learn_settings
+from contextmem.spatial.fitting.returning import far_scores
+from contextmem.spatial.fitting.rival_scoring import fitted_standings, recall_standings
+from contextmem.spatial.paper.claims import claims_table
+from contextmem.spatial.paper.replication import replicate
 
 
 def verdicts(group, seed):

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from contextmem import coin
     from contextmem.core.errors import InputError
-    from contextmem.spatial.analysis.fitting import fit
-    from contextmem.spatial.analysis.rival import Rival
-    from contextmem.spatial.analysis.rival_scoring import score_rival
-    from contextmem.spatial.analysis.runs import Run, run_filter
-    from contextmem.spatial.analysis.sweep import sweep
     from contextmem.spatial.data.loading import load
     from contextmem.spatial.data.subject import Subject
-    from contextmem.spatial.figures.sliding_page import show
+    from contextmem.spatial.fitting.fit import fit
+    from contextmem.spatial.fitting.rival import Rival
+    from contextmem.spatial.fitting.rival_scoring import score_rival
+    from contextmem.spatial.player.sliding_page import show
+    from contextmem.spatial.runs.run import Run, run_filter
+    from contextmem.spatial.runs.sweep import sweep
 
 __version__ = "0.2.0"
 __all__ = [
@@ -32,15 +32,15 @@ __all__ = [
 
 _HOMES = {
     "InputError": "core.errors",
-    "Rival": "spatial.analysis.rival",
-    "score_rival": "spatial.analysis.rival_scoring",
-    "Run": "spatial.analysis.runs",
-    "run_filter": "spatial.analysis.runs",
-    "show": "spatial.figures.sliding_page",
+    "Rival": "spatial.fitting.rival",
+    "score_rival": "spatial.fitting.rival_scoring",
+    "Run": "spatial.runs.run",
+    "run_filter": "spatial.runs.run",
+    "show": "spatial.player.sliding_page",
     "Subject": "spatial.data.subject",
-    "fit": "spatial.analysis.fitting",
+    "fit": "spatial.fitting.fit",
     "load": "spatial.data.loading",
-    "sweep": "spatial.analysis.sweep",
+    "sweep": "spatial.runs.sweep",
 }
 
 

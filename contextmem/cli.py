@@ -15,7 +15,7 @@ HOMES = {
     "serve": "launcher",
     **dict.fromkeys(("fetch", "run", "fit", "export", "sweep", "reproduce"), "spatial.commands"),
     **dict.fromkeys(("coin", "coin-fit"), "coin.commands"),
-    "classes": "spatial.class_commands",
+    "classes": "spatial.playing.commands",
 }
 # Options that are not given stay unset, so that the library's defaults apply.
 UNSET: dict[str, Any] = {"argument_default": argparse.SUPPRESS}

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from contextmem.spatial.ui.comparison import show_landscape, show_pair
+from contextmem.spatial.comparing.ui import show_landscape, show_pair
 from contextmem.ui.controls import Choice
 
 VIEW = Choice("view", "View", "landscape", None, {"landscape": "Landscape", "pair": "A against B"})

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from contextmem.spatial.fitting.ui.fitted_rho import show_controls_for
 from contextmem.spatial.ui import player, subjects
 from contextmem.spatial.ui.dot_controls import DOTS, START
 from contextmem.spatial.ui.exports import offer_exports
-from contextmem.spatial.ui.fitted_rho import show_controls_for
 from contextmem.spatial.ui.introduction import introduce
 from contextmem.spatial.ui.presets import choose_preset, explain_preset
 from contextmem.ui.viewport import controls_area

@@ -9,10 +9,10 @@ from contextmem.coin.analysis.outcomes import follow_history
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.ui.motor_controls import ParameterControls
 from contextmem.plotting.histories import side_by_side
-from contextmem.spatial.analysis import lessons
-from contextmem.spatial.ui import tour
+from contextmem.spatial.learning import lessons
+from contextmem.spatial.learning.ui import tour
+from contextmem.spatial.learning.ui.sandbox import sandbox
 from contextmem.spatial.ui.dot_controls import LEARN
-from contextmem.spatial.ui.sandbox import sandbox
 from contextmem.ui.charts import chart
 from contextmem.ui.computing import compute
 from contextmem.ui.tour import Question, Step, show_tour

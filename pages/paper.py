@@ -5,9 +5,9 @@ from functools import partial
 import streamlit as st
 
 from contextmem.core.shared_results import shared_results
-from contextmem.spatial.analysis.published_claims import METHOD, NO_REPLICATION, claims_table
-from contextmem.spatial.analysis.replication import replicate
-from contextmem.spatial.figures.paper import plates, report
+from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, claims_table
+from contextmem.spatial.paper.replication import replicate
+from contextmem.spatial.paper.report import plates, report
 from contextmem.spatial.ui import subjects
 from contextmem.ui import charts
 from contextmem.ui.computing import compute

@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
-from contextmem.spatial.data.classes import as_code
-from contextmem.spatial.ui import teacher_keys
-from contextmem.spatial.ui.playing import CLASS, classes_played, play
-from contextmem.spatial.ui.teaching import teach
+from contextmem.spatial.playing.classes import as_code
+from contextmem.spatial.playing.ui import teacher_keys
+from contextmem.spatial.playing.ui.playing import CLASS, classes_played, play
+from contextmem.spatial.playing.ui.teaching import teach
 from contextmem.ui import link
 from contextmem.ui.text import literal
 

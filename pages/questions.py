@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from contextmem.spatial.analysis import answer_sentences
-from contextmem.spatial.analysis.fitting import fit_group, fits_table
 from contextmem.spatial.data.subject import by_name, describe
-from contextmem.spatial.figures import fit_plots
-from contextmem.spatial.ui import fitted_rho, subjects
-from contextmem.spatial.ui.open_questions import show_open_questions
+from contextmem.spatial.fitting import plots, sentences
+from contextmem.spatial.fitting.fit import fit_group, fits_table
+from contextmem.spatial.fitting.ui import fitted_rho
+from contextmem.spatial.fitting.ui.open_questions import show_open_questions
+from contextmem.spatial.ui import subjects
 from contextmem.tables.writing import as_csv
 from contextmem.ui import charts, link
 from contextmem.ui.computing import compute
@@ -41,29 +41,29 @@ fit = fits[chosen]
 with fits_button:
     download("Fits (CSV)", "fits.csv", lambda: as_csv(fits_table(by_name(group), fits)))
 
-if rows := fit_plots.by_stickiness(fits):
+if rows := plots.by_stickiness(fits):
     left, right = st.columns([5, 3])
-    figure = fit_plots.everyone(group, fits, chosen, describe(group))
+    figure = plots.everyone(group, fits, chosen, describe(group))
     with left:
         charts.chart(figure, "stickiness", on_click=choose_row)
         st.caption("Choose a row to see that person. ρ comes from their predictions alone.")
     with right:
-        profiles = fit_plots.alpha_profiles(group, fits, chosen, figure.layout["height"])
+        profiles = plots.alpha_profiles(group, fits, chosen, figure.layout["height"])
         charts.chart(profiles, "alpha-profiles")
         st.caption(
             "The data rule out some values of α but leave a wide range, so there is no estimate."
         )
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown(f"**{literal(subject.label)}.** {answer_sentences.on_stickiness(fit)}")
+    st.markdown(f"**{literal(subject.label)}.** {sentences.on_stickiness(fit)}")
     if fit.stickiness:
         go = partial(link.leave_for, "explore", **fitted_rho.settings_for(subject, fit.rho))
         st.button(f"{fitted_rho.LABEL} on Explore", type="primary", on_click=go)
 if fit.stickiness:
-    clouds = compute(partial(fit_plots.fitted_clouds, subject, fit.stickiness, seed))
+    clouds = compute(partial(plots.fitted_clouds, subject, fit.stickiness, seed))
     charts.chart(clouds, "fitted-clouds")
-st.write(answer_sentences.on_pull(fit))
+st.write(sentences.on_pull(fit))
 if fit.lean:
-    charts.chart(fit_plots.bias_and_pull(subject, fit.lean, fits), "bias-and-pull")
+    charts.chart(plots.bias_and_pull(subject, fit.lean, fits), "bias-and-pull")
 
 show_open_questions(group, fits, seed)

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from contextmem.cli import main
-from contextmem.spatial.data.simulation import SAMPLE_MINDS
+from contextmem.spatial.simulation.samples import SAMPLE_MINDS
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

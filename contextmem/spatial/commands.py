@@ -35,7 +35,7 @@ def run(options: Options) -> None:
     subjects = _subjects(options)
     _check_destination(options.get("output"), options)
 
-    from contextmem.spatial.analysis.results_table import trial_results
+    from contextmem.spatial.runs.results_table import trial_results
 
     settings = Settings(**given(options, *Settings._fields))
     table = pd.concat(trial_results(subject, settings) for subject in subjects)
@@ -45,7 +45,7 @@ def run(options: Options) -> None:
 def fit(options: Options) -> None:
     subjects = _subjects(options)
     _check_destination(options.get("output"), options)
-    from contextmem.spatial.analysis.fitting import fit
+    from contextmem.spatial.fitting.fit import fit
 
     with output.showing_progress():
         table = fit(subjects, **given(options, "seed"))
@@ -55,7 +55,7 @@ def fit(options: Options) -> None:
 
 def export(options: Options) -> None:
     from contextmem.spatial.data.demonstrations import demonstration_subjects
-    from contextmem.spatial.figures.sliding_page import show
+    from contextmem.spatial.player.sliding_page import show
 
     demonstration = demonstration_subjects().get(options.get("subject", [""])[0])
     subjects = [demonstration] if demonstration and not options.get("paths") else _subjects(options)
@@ -72,7 +72,7 @@ def sweep(options: Options) -> None:
     subjects = _subjects(options)
     _check_destination(options.get("output"), options)
 
-    from contextmem.spatial.analysis.sweep import sweep
+    from contextmem.spatial.runs.sweep import sweep
 
     lists = given(options, "alpha", "rho", "sigma_x")
     grid: Options = {
@@ -91,8 +91,8 @@ def reproduce(options: Options) -> None:
     for destination in {None, options.get("html")}:
         _check_destination(destination, options)
 
-    from contextmem.spatial.analysis.published_claims import METHOD, NO_REPLICATION, claims_table
-    from contextmem.spatial.analysis.replication import replicate
+    from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, claims_table
+    from contextmem.spatial.paper.replication import replicate
 
     with output.showing_progress():
         replication = replicate(group, seed)
@@ -108,7 +108,7 @@ def reproduce(options: Options) -> None:
     ]
     output.write(None, "".join(f"{line}\n" for line in lines if line))
     if "html" in options:
-        from contextmem.spatial.figures.paper import report
+        from contextmem.spatial.paper.report import report
 
         shown = next((subject for subject in group if subject.name == "4"), group[0])
         output.write(options["html"], report(group, shown, replication, seed))

@@ -13,8 +13,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.class_delivery import DIRECT, simulated_game
-from contextmem.spatial.data import classes
-from contextmem.spatial.data.class_database import database_path
+from contextmem.spatial.playing import classes
+from contextmem.spatial.playing.class_database import database_path
 from tests.browser.test_game import fast, play_step
 from tests.browser.test_importing import edit, see, wait_until_stored
 from tests.browser.test_player import download

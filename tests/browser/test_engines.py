@@ -8,7 +8,7 @@ from PIL import Image
 
 import contextmem as cm
 from benchmarks.class_delivery import simulated_game
-from contextmem.spatial.data import classes
+from contextmem.spatial.playing import classes
 from tests import driving, engines
 from tests.conftest import REFERENCE, ROOT, unavailable
 

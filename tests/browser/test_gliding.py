@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import contextmem as cm
 from contextmem.spatial.data.demonstrations import DEMONSTRATIONS
-from contextmem.spatial.figures.dials import DIALS
+from contextmem.spatial.player.dials import DIALS
 from tests.browser.test_motor import choose
 from tests.driving import playhead, showing, slider
 

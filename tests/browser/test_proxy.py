@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from contextmem.spatial.data import classes
+from contextmem.spatial.playing import classes
 from tests import driving
 from tests.browser.test_class import at_the_last_step, finish
 from tests.browser.test_importing import OWN, drop, see

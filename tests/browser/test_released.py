@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from contextmem.spatial.data import classes
-from contextmem.spatial.data.class_database import database_path
+from contextmem.spatial.playing import classes
+from contextmem.spatial.playing.class_database import database_path
 from tests.browser.test_game import FAST_CLOCK, play_step
 from tests.browser.test_importing import PIXELS, drop, see, wait_until_stored
 from tests.browser.test_player import download

@@ -9,7 +9,7 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from contextmem.plotting.assets import WEB, streamlit_selectors
-from contextmem.spatial.data import classes
+from contextmem.spatial.playing import classes
 from tests.driving import serve
 
 # Notes each selector that ever matches, however briefly.

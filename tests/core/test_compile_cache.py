@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 
 AGREEMENT = """
 import numpy as np
-from contextmem.spatial.analysis.scores import agreement
+from contextmem.spatial.runs.scores import agreement
 print(agreement(np.array([0, 0, 1]), np.array([1, 1, 2])), sum(agreement.stats.cache_hits.values()))
 """
 # Like the real kernels, it reads a field of coin.model.parameters.Model by way of another file.

@@ -18,7 +18,7 @@ from contextmem.core.parallel import in_stages, run_all
 from contextmem.core.shared_results import SharedResults
 from contextmem.core.statistics import bootstrap_correlation
 from contextmem.core.turns import Cancelled, Task, checkpoint, working_on
-from contextmem.spatial.analysis.replication import prediction_distances
+from contextmem.spatial.paper.replication import prediction_distances
 from tests.conftest import ROOT
 
 PATIENCE = 60

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 import contextmem as cm
 from contextmem import InputError
 from contextmem.core import statistics
-from contextmem.spatial.analysis.landscape import Landscape, winners
-from contextmem.spatial.analysis.published_claims import claims_table
-from contextmem.spatial.analysis.replication import centred_within_horizon, replicate
-from contextmem.spatial.analysis.scores import agreement, mean_cosine
+from contextmem.spatial.comparing.landscape import Landscape, winners
 from contextmem.spatial.data.subject import dots_only, what_is_missing
-from contextmem.spatial.figures.paper import plates
+from contextmem.spatial.paper.claims import claims_table
+from contextmem.spatial.paper.replication import centred_within_horizon, replicate
+from contextmem.spatial.paper.report import plates
+from contextmem.spatial.runs.scores import agreement, mean_cosine
 
 GRID = {"alpha": [0.01, 1], "rho": [0.5, 0.9], "sigma_x": [0.1, 1], "repetitions": 2}
 

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import contextmem as cm
-from contextmem.spatial.analysis.frames import read_frames
 from contextmem.spatial.data.demonstrations import DEMONSTRATIONS
 from contextmem.spatial.model.consensus import consensus
 from contextmem.spatial.model.readouts import mixture_density
 from contextmem.spatial.model.settings import Settings
+from contextmem.spatial.player.frames import read_frames
 from tests.spatial.enumeration import Exact, members, moves
 from tests.spatial.test_filter import DOTS, METHODS
 

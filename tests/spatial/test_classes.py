@@ -12,10 +12,10 @@ from benchmarks.recovery import recovery
 from contextmem import InputError
 from contextmem.cli import main
 from contextmem.core.public_url import public_url
-from contextmem.spatial.analysis.class_results import class_rho, entries
-from contextmem.spatial.data import classes
-from contextmem.spatial.data.class_database import Unavailable, database_path
 from contextmem.spatial.data.design import short_session
+from contextmem.spatial.playing import classes
+from contextmem.spatial.playing.class_database import Unavailable, database_path
+from contextmem.spatial.playing.class_results import class_rho, entries
 from contextmem.tables.writing import as_csv
 from contextmem.ui import addresses
 

@@ -8,8 +8,8 @@ from scipy import stats
 
 import contextmem as cm
 from contextmem.core.resampling import systematic
-from contextmem.spatial.analysis.scores import mean_cosine
 from contextmem.spatial.model.readouts import mixture_density, next_recall_shift
+from contextmem.spatial.runs.scores import mean_cosine
 from tests.spatial.enumeration import Exact
 
 # Close enough that the clustering is in real doubt.

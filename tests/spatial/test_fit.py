@@ -6,13 +6,13 @@ from scipy import stats
 
 import contextmem as cm
 from benchmarks.recovery import recovery
-from contextmem.spatial.analysis import stickiness
-from contextmem.spatial.analysis.held_out_blocks import regress
 from contextmem.spatial.data.design import full_session
-from contextmem.spatial.data.simulation import SAMPLE_MINDS, Mind, simulate_subject
 from contextmem.spatial.data.subject import dots_only, first_trials
-from contextmem.spatial.model.clicking import CLICK_SDS, click_densities
+from contextmem.spatial.fitting import stickiness
+from contextmem.spatial.fitting.clicking import CLICK_SDS, click_densities
+from contextmem.spatial.fitting.held_out_blocks import regress
 from contextmem.spatial.model.transitions import Grill
+from contextmem.spatial.simulation.samples import SAMPLE_MINDS, Mind, simulate_subject
 
 
 @pytest.mark.slow

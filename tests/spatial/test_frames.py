@@ -7,10 +7,9 @@ import pytest
 
 import contextmem as cm
 from contextmem.plotting.packing import pack
-from contextmem.spatial.analysis import frames
 from contextmem.spatial.data.subject import Predictions, dots_only
-from contextmem.spatial.figures import live, scenes
 from contextmem.spatial.model.settings import Settings
+from contextmem.spatial.player import frames, live, scenes
 from tests.spatial.enumeration import Exact, moves, posterior
 from tests.spatial.test_filter import DOTS
 from tests.unpacking import matrix, unpack

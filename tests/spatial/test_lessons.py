@@ -7,16 +7,15 @@ from scipy import stats
 import contextmem as cm
 from contextmem import coin
 from contextmem.coin.analysis import outcomes
-from contextmem.spatial.analysis import lessons
-from contextmem.spatial.analysis.frames import read_frames
-from contextmem.spatial.analysis.landscape import GRID_ALPHAS, GRID_RHOS
-from contextmem.spatial.figures.scenes import staying
-from contextmem.spatial.model import prior
+from contextmem.spatial.comparing.landscape import GRID_ALPHAS, GRID_RHOS
+from contextmem.spatial.learning import lessons, prior
+from contextmem.spatial.learning.ui.tour import PARTICLES, STEPS, TRIAL
 from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.model.transitions import Grill
+from contextmem.spatial.player.frames import read_frames
+from contextmem.spatial.player.scenes import staying
 from contextmem.spatial.ui.dot_controls import LEARN, SIGMA_X
 from contextmem.spatial.ui.presets import PRESETS
-from contextmem.spatial.ui.tour import PARTICLES, STEPS, TRIAL
 
 START = Settings._make(control.default for control in LEARN)
 

@@ -7,18 +7,18 @@ from scipy import stats
 import contextmem as cm
 from benchmarks.seeds import verdicts
 from contextmem.core.statistics import clear_sign
-from contextmem.spatial.analysis import answer_sentences, rival_recovery, rival_scoring
-from contextmem.spatial.analysis.chance import chance_cosines
-from contextmem.spatial.analysis.learned_settings import ALPHAS, RHOS, learn_settings
-from contextmem.spatial.analysis.returning import far_scores
-from contextmem.spatial.analysis.rival_recovery import model_recovery
-from contextmem.spatial.analysis.rivals import CHANCE, NEVER_RETURNS, RIVALS, drifting_context
-from contextmem.spatial.analysis.scores import mean_cosine
 from contextmem.spatial.data.design import from_polar
-from contextmem.spatial.data.simulation import Mind, simulate_subject
 from contextmem.spatial.data.subject import dots_only, first_trials
-from contextmem.spatial.model import prior
+from contextmem.spatial.fitting import rival_recovery, rival_scoring, sentences
+from contextmem.spatial.fitting.learned_settings import ALPHAS, RHOS, learn_settings
+from contextmem.spatial.fitting.returning import far_scores
+from contextmem.spatial.fitting.rival_recovery import model_recovery
+from contextmem.spatial.fitting.rivals import CHANCE, NEVER_RETURNS, RIVALS, drifting_context
+from contextmem.spatial.learning import prior
 from contextmem.spatial.model.transitions import Grill
+from contextmem.spatial.paper.chance import chance_cosines
+from contextmem.spatial.runs.scores import mean_cosine
+from contextmem.spatial.simulation.samples import Mind, simulate_subject
 
 
 @pytest.mark.parametrize("rival", RIVALS, ids=lambda rival: rival.name)
@@ -171,6 +171,6 @@ def test_recovery_is_certain_when_strong_and_chance_when_absent(
 @pytest.mark.parametrize("seed", range(3))
 def test_the_answers_on_the_real_subjects_hold_for_any_seed(real, seed):
     said = verdicts(list(real.values()), seed)
-    assert said["returning"] == said["drifting"] == answer_sentences.CANNOT_TELL
+    assert said["returning"] == said["drifting"] == sentences.CANNOT_TELL
     assert "Most of the gain is bias" in said["recall"]
     assert "far higher α" in said["learning"]

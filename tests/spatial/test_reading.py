@@ -12,9 +12,9 @@ import contextmem as cm
 from contextmem import InputError
 from contextmem.spatial.data.layouts import Layout, suggest_columns
 from contextmem.spatial.data.loading import read_files
-from contextmem.spatial.data.simulation import sample_subjects
 from contextmem.spatial.data.subject import dots_only
 from contextmem.spatial.data.writing import TEMPLATE, subjects_as_csv
+from contextmem.spatial.simulation.samples import sample_subjects
 from contextmem.tables.files import File, files_at
 from contextmem.tables.reading import read_tables
 

@@ -11,9 +11,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from app import LIVE_DRAWINGS
-from contextmem.spatial.analysis import frames
-from contextmem.spatial.figures import scenes
 from contextmem.spatial.model.settings import Settings
+from contextmem.spatial.player import frames, scenes
 from contextmem.ui.routes import routes
 from tests.unpacking import unpack
 

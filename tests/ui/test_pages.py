@@ -1,7 +1,7 @@
 import pytest
 
 from contextmem.spatial.data.subject import dots_only, first_trials
-from contextmem.spatial.ui.tour import STEPS
+from contextmem.spatial.learning.ui.tour import STEPS
 from tests.conftest import ROOT
 from tests.ui.pages import open_page, texts
 

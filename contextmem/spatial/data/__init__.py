@@ -1,1 +1,1 @@
-"""Subjects: reading, writing, simulating and fetching them."""
+"""Subjects: reading, writing and fetching them."""

@@ -1,1 +1,1 @@
-"""The controls and page parts of the spatial model."""
+"""The controls that the spatial model's pages share, and the parts of Explore and Data."""

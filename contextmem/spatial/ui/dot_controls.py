@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.figures.dials import DIALS, MOST_RUNS
-from contextmem.spatial.figures.scenes import Side, affordable
 from contextmem.spatial.model.settings import PAPER, Settings
+from contextmem.spatial.player.dials import DIALS, MOST_RUNS
+from contextmem.spatial.player.scenes import Side, affordable
 from contextmem.ui import link
 from contextmem.ui.controls import SEED, Choice, Count
 from contextmem.ui.slider import Slider

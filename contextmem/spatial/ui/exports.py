@@ -6,10 +6,10 @@ import numpy as np
 import streamlit as st
 
 from contextmem.core.shared_results import shared_results
-from contextmem.spatial.analysis.results_table import python_lines, trial_results
 from contextmem.spatial.data.writing import subjects_as_csv
-from contextmem.spatial.figures.scenes import Side, affordable, show_rows
-from contextmem.spatial.figures.sliding_page import sliding_page
+from contextmem.spatial.player.scenes import Side, affordable, show_rows
+from contextmem.spatial.player.sliding_page import sliding_page
+from contextmem.spatial.runs.results_table import python_lines, trial_results
 from contextmem.spatial.ui.player import VIEWS
 from contextmem.tables.writing import as_csv
 from contextmem.ui.downloads import download

@@ -7,7 +7,7 @@ from contextmem.spatial.data.circle import Circle, NeedsCircle, circle_around
 from contextmem.spatial.data.layouts import CARTESIAN, POLAR, Layout, has_dots, suggest_columns
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.figures.dot_plots import preview
+from contextmem.spatial.runs.plots import preview
 from contextmem.spatial.ui.subjects import GROUPS
 from contextmem.tables.batches import Loaded
 from contextmem.tables.files import File

@@ -8,8 +8,8 @@ import streamlit as st
 
 from contextmem.spatial.data.demonstrations import demonstration_subjects, opening_of
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.figures import scenes
 from contextmem.spatial.model.settings import HORIZONS
+from contextmem.spatial.player import scenes
 from contextmem.spatial.ui.dot_controls import START
 from contextmem.ui import link
 from contextmem.ui.computing import compute

@@ -1,1 +1,0 @@
-"""Scores, sweeps and the paper's analysis."""

@@ -1,0 +1,1 @@
+"""How do settings differ? The Compare page."""

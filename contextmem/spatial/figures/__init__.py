@@ -1,1 +1,0 @@
-"""Results as Plotly figures, and as scenes for the player."""

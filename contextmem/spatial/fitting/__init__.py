@@ -1,0 +1,1 @@
+"""Which setting is this person? The Fit page and `contextmem.fit`."""

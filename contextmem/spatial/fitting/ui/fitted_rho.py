@@ -1,0 +1,45 @@
+"""Setting the stickiness slider to a person's own, and marking their interval on it."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from contextmem.core.estimate import Estimate
+from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.fitting.fit import fit_stickiness
+from contextmem.spatial.ui import subjects
+from contextmem.spatial.ui.dot_controls import DOTS, RHO
+from contextmem.ui import link
+from contextmem.ui.computing import compute
+from contextmem.ui.controls import SEED
+
+LABEL = "Use this person's ρ"
+MARKED = "fitted"  # The link's key for the subject whose interval is on the slider.
+
+
+def settings_for(subject: Subject, rho: Estimate) -> dict[str, object]:
+    return {MARKED: subjects.key_of(subject), RHO.key: min(round(rho.value, 2), RHO.positions[-1])}
+
+
+def show_controls_for(subject: Subject) -> None:
+    def offer() -> None:
+        if "predictions" not in subject.missing and st.button(
+            f":primary[{LABEL}]" + (f": {rho:.2f}" if rho else ""),
+            type="tertiary",
+            key="use_rho",
+            help="Fitted to their predictions. The orange band on the slider is its 95% interval.",
+        ):
+            link.settings().update(settings_for(subject, _rho_of(subject)))
+            st.rerun()
+
+    is_marked = link.setting(MARKED, "", str) == subjects.key_of(subject)
+    rho = _rho_of(subject) if is_marked and "predictions" not in subject.missing else None
+    band = (rho.low, rho.high) if rho else None
+    DOTS._replace(rho=replace(RHO, band=band)).show(under_rho=offer)
+
+
+def _rho_of(subject: Subject) -> Estimate:
+    stickiness = compute(partial(fit_stickiness, subject, SEED.value), "Fitting")
+    assert stickiness
+    return stickiness.rho

@@ -1,0 +1,1 @@
+"""How does the model work? The Learn page."""

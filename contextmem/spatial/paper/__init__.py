@@ -1,0 +1,1 @@
+"""Does the paper come out again? Its analysis, its claims and its figures."""

@@ -1,0 +1,66 @@
+"""The paper's three baselines. Each gives (trials, 2) recalled positions."""
+
+import numpy as np
+import pandas as pd
+
+from contextmem.core.arrays import Floats, Ints, Records
+from contextmem.core.compiled import kernel
+from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.model.contexts import EMPTY, add_dot, new_pool, recall_shift
+from contextmem.spatial.model.settings import PAPER
+from contextmem.spatial.runs.scores import mean_cosine
+
+
+def known_clusters(subject: Subject, sigma_x: float = PAPER.sigma_x) -> Floats:
+    """The model's recall rule, told each dot's true block. NaN where that is unknown."""
+    pool = new_pool(0).repeat(subject.blocks.max() + 1)
+    return _recall_by_block(subject.studied, subject.blocks, pool, sigma_x)
+
+
+@kernel
+def _recall_by_block(dots: Floats, blocks: Ints, pool: Records, sigma_x: float) -> Floats:
+    recalled = np.full(dots.shape, np.nan)
+    for trial in range(len(dots)):
+        if blocks[trial] != EMPTY:
+            context = pool[blocks[trial]]
+            dot = dots[trial]
+            add_dot(context, dot, context)
+            dx, dy = recall_shift(context, dot, sigma_x)
+            recalled[trial, 0] = dot[0] + dx
+            recalled[trial, 1] = dot[1] + dy
+    return recalled
+
+
+def toward_centre(subject: Subject) -> Floats:
+    return np.zeros_like(subject.studied)
+
+
+def toward_radius(subject: Subject, radius: float | Floats) -> Floats:
+    """Each dot moved along its own ray to `radius`. A dot at the centre has none, and stays."""
+    radii = np.linalg.norm(subject.studied, axis=1)
+    return subject.studied * (radius / np.where(radii > 0, radii, np.inf))[:, None]
+
+
+def mean_radius(group: list[Subject]) -> float:
+    return float(np.linalg.norm(np.concatenate([each.studied for each in group]), axis=1).mean())
+
+
+def baseline_recalls(subject: Subject, radius: float) -> dict[str, Floats]:
+    return {
+        "known clusters": known_clusters(subject),
+        "centre": toward_centre(subject),
+        "mean radius": toward_radius(subject, radius),
+    }
+
+
+def baseline_scores(group: list[Subject]) -> pd.DataFrame:
+    """Mean cosine, with a row for each subject and a column for each baseline."""
+    radius = mean_radius(group)
+    scores = [
+        {
+            name: mean_cosine(subject, each)
+            for name, each in baseline_recalls(subject, radius).items()
+        }
+        for subject in group
+    ]
+    return pd.DataFrame(scores, [subject.name for subject in group])

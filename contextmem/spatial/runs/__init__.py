@@ -1,0 +1,1 @@
+"""What does the model make of a subject? Runs, their scores, and sweeps over settings."""
