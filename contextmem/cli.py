@@ -52,6 +52,8 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--radius", type=float, help="of the circle, in the file's units")
     add("--y-down", action="store_true", help="y grows downward, as on a screen")
     add("--angles", choices=["degrees", "radians"], help="for the polar roles r and theta")
+    add("--limits", nargs=2, type=float, metavar=("LOW", "HIGH"), help="of values on a line")
+    add("--period", type=float, help="of values on a ring, such as 180 or 360")
     add("--as-is", action="store_true", help="take responses that do not follow the dots")
 
 
@@ -136,6 +138,7 @@ def _parser() -> argparse.ArgumentParser:
     for spatial, kind in ((run, one), (export, one), (sweep, {"type": _numbers, "nargs": "+"})):
         _add_model_options(spatial, **kind)
         spatial.add_argument("--sigma-x", help="memory noise", **kind)
+        spatial.add_argument("--context-size", type=float, help="a new context's expected spread")
         spatial.add_argument("--method", choices=["chen-liu", "fearnhead"])
     run.add_argument("--runs", type=int, dest="n_runs", metavar="N", help="to average; default: 1")
     export.add_argument("--runs", type=int, dest="n_runs", metavar="N", help="default: 32")

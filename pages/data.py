@@ -19,7 +19,7 @@ from contextmem.ui.importing import import_files
 
 TASK = Choice("task", "Task", "dots", None, {"dots": "Dots", "reaches": "Reaches"})
 NEEDS = {
-    "dots": "Dots are from a spatial memory task: a row for each position that was studied.",
+    "dots": "Dots are from a memory task in a circle, on a line or on a ring: a row for each one.",
     "reaches": "Reaches are from a motor task: a row for each trial's perturbation and reach.",
 }
 

@@ -5,8 +5,9 @@ from functools import partial
 import streamlit as st
 
 from contextmem.core.shared_results import shared_results
+from contextmem.spatial.model.spaces import DISC
 from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, claims_table
-from contextmem.spatial.paper.replication import replicate
+from contextmem.spatial.paper.replication import ONLY_DOTS, replicate
 from contextmem.spatial.paper.report import plates, report
 from contextmem.spatial.ui import subjects
 from contextmem.ui import charts
@@ -25,25 +26,28 @@ group = subjects.group_of(subject)
 
 st.title("The paper, recomputed")
 st.caption("Kleinschmidt & Hemmer (2019), from fresh runs of the filter.")
-if subject.origin != "real":
-    st.info(NO_REPLICATION)
-    subjects.offer_real_data(always=True)
-subjects.introduce_group(group)
+if subject.space != DISC:
+    st.info(ONLY_DOTS)
+else:
+    if subject.origin != "real":
+        st.info(NO_REPLICATION)
+        subjects.offer_real_data(always=True)
+    subjects.introduce_group(group)
 
-with charts.preloading():
-    replication = compute(partial(replicate, group, seed), "Running the paper's grid")
-marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]", "cannot tell": ":gray[cannot tell]"}
-table = compute(partial(claims_table, replication)).replace({"Agrees": marks})
-st.table(table, border="horizontal", hide_index=True)
-st.caption(METHOD)
+    with charts.preloading():
+        replication = compute(partial(replicate, group, seed), "Running the paper's grid")
+    marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]", "cannot tell": ":gray[cannot tell]"}
+    table = compute(partial(claims_table, replication)).replace({"Agrees": marks})
+    st.table(table, border="horizontal", hide_index=True)
+    st.caption(METHOD)
 
-drawn = compute(partial(plates, subject, replication, seed))
-for number, (title, caption, figure) in enumerate(drawn, 1):
-    st.header(title, anchor=False)
-    st.caption(caption if figure else "This data has nothing to draw here.")
-    if figure:
-        charts.chart(figure, f"figure-{number}")
+    drawn = compute(partial(plates, subject, replication, seed))
+    for number, (title, caption, figure) in enumerate(drawn, 1):
+        st.header(title, anchor=False)
+        st.caption(caption if figure else "This data has nothing to draw here.")
+        if figure:
+            charts.chart(figure, f"figure-{number}")
 
-with report_button:
-    make_report = partial(report, group, subject, replication, seed)
-    download("Report (HTML)", "report.html", partial(shared_results.get, make_report))
+    with report_button:
+        make_report = partial(report, group, subject, replication, seed)
+        download("Report (HTML)", "report.html", partial(shared_results.get, make_report))

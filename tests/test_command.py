@@ -180,7 +180,7 @@ def test_the_python_lines_reproduce_the_screen(simulated, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "trials.csv").write_text(subjects_as_csv([subject]))
     exec(python_lines(subject, settings, "trials.csv", 120), names := {})
-    run = cm.run_filter(subject.studied, *settings.for_filter())
+    run = cm.Run(subject, settings)
     assert np.array_equal(names["similarity"], run.similarity(120))
     assert np.array_equal(names["recalled"], run.recall(0.2))
 

@@ -7,6 +7,11 @@ from contextmem.core import checks
 Seed = int | np.random.SeedSequence
 
 
+def checked_seed(seed: Seed) -> Seed:
+    is_spawned = isinstance(seed, np.random.SeedSequence)
+    return seed if is_spawned else checks.whole("seed", seed, 0, 2**64 - 1)
+
+
 def _checked(seed: Seed) -> np.random.SeedSequence:
     if isinstance(seed, np.random.SeedSequence):
         return seed

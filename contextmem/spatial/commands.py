@@ -18,7 +18,7 @@ from contextmem.tables.command_line import Options, check_destination, chosen, g
 from contextmem.tables.files import files_at
 from contextmem.tables.writing import as_csv
 
-LAYOUT = ("columns", "centre", "radius", "y_down", "angles", "as_is")
+LAYOUT = ("columns", "centre", "radius", "y_down", "angles", "as_is", "limits", "period")
 
 
 def hand_data_to_app(options: Options) -> None:
@@ -79,7 +79,9 @@ def sweep(options: Options) -> None:
         name: [value for part in parts for value in part] for name, parts in lists.items()
     }
     with output.showing_progress():
-        runs = given(options, "n_particles", "repetitions", "seed", "method", "evidence")
+        runs = given(
+            options, "n_particles", "repetitions", "seed", "method", "evidence", "context_size"
+        )
         table = sweep(subjects, **grid, **runs)
     output.tell(what_is_missing(subjects))
     output.write(options.get("output"), as_csv(table))

@@ -89,4 +89,6 @@ def publish() -> None:
 
 
 def _as_text(value: object) -> str:
+    if value is None:
+        return ""
     return f"{value:.12g}" if isinstance(value, float) else str(value)

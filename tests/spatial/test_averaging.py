@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import contextmem as cm
 from contextmem.spatial.data.demonstrations import DEMONSTRATIONS
 from contextmem.spatial.model.consensus import consensus
+from contextmem.spatial.model.filtering import Stimuli
 from contextmem.spatial.model.readouts import mixture_density
 from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.player.frames import read_frames
@@ -63,7 +64,9 @@ def test_the_consensus_is_the_story_that_most_runs_tell(labels, random):
 @pytest.mark.parametrize(("alpha", "rho"), [(1, 0.5), (0.01, 0.9), (10, 0)])
 def test_why_this_dot_matches_enumeration(alpha, rho):
     exact = Exact(DOTS, alpha, rho)
-    why = read_frames(DOTS, Settings(alpha, rho, n_particles=20_000, n_runs=4), np.arange(1, 7)).why
+    why = read_frames(
+        Stimuli(DOTS), Settings(alpha, rho, n_particles=20_000, n_runs=4), np.arange(1, 7)
+    ).why
     assert why[0, -1].tolist() == [0, 0, 1]
     for trial in range(2, 7):
         prior, joint = np.zeros((2, 3))
@@ -121,7 +124,9 @@ def test_a_demonstration_opens_where_its_parameter_decides_the_dot(name, seed):
     *_, parameter, trial, dots = DEMONSTRATIONS[name]
     start = Settings(seed=seed, n_runs=32)
     low, *_, high = (
-        read_frames(dots, start._replace(**{parameter: float(value)}), np.array([trial])).why[0, -1]
+        read_frames(
+            Stimuli(dots), start._replace(**{parameter: float(value)}), np.array([trial])
+        ).why[0, -1]
         for value in RANGES[parameter]
     )
     assert low.argmax() != high.argmax()

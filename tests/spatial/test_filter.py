@@ -8,7 +8,7 @@ from scipy import stats
 
 import contextmem as cm
 from contextmem.core.resampling import systematic
-from contextmem.spatial.model.readouts import mixture_density, next_recall_shift
+from contextmem.spatial.model.readouts import mixture_density
 from contextmem.spatial.runs.scores import mean_cosine
 from tests.spatial.enumeration import Exact
 
@@ -55,12 +55,6 @@ def test_predictions_match_stepwise_enumeration(exact, method, horizon):
         )
 
     assert stats.kstest(run.predict(5, horizon, 20_000) @ direction, cdf).statistic < 0.015
-
-
-def test_recall_of_a_dot_yet_to_come_matches_enumeration(exact):
-    run = cm.run_filter(DOTS[:5], exact.alpha, exact.rho, 50_000, method="fearnhead")
-    shift = next_recall_shift(*run.forecast(5, 1), DOTS[5], 0.1)
-    assert DOTS[5] + shift == pytest.approx(exact.recall(6, 0.1), abs=1e-4)
 
 
 @METHODS
@@ -148,8 +142,8 @@ def test_readouts_are_probabilities(dots, alpha, rho, n_particles, method):
     similarity = run.similarity()
     assert np.array_equal(similarity, similarity.T)
     assert np.linalg.eigvalsh(similarity).min() > -1e-9  # A mixture of partitions.
-    assert run.forecast(None, 3)[1].sum() == pytest.approx(1)
-    assert run.forecast(None, 3)[1].min() >= 0
+    assert run.forecast(None, 3)[-1].sum() == pytest.approx(1)
+    assert run.forecast(None, 3)[-1].min() >= 0
 
 
 @given(st.lists(st.integers(0, 50), min_size=1, max_size=20).filter(any), st.floats(0, 0.999))

@@ -31,7 +31,7 @@ def dragged(scene, frame, question=None, **changes):
 def test_each_frame_is_what_the_library_believed_then(simulated, length, n_runs):
     dots = np.resize(simulated["simulated-3"].studied, (length, 2))
     settings = Settings(1, 0.5, 0.2, n_runs=n_runs)
-    run = cm.run_filter(dots, *settings.for_filter())
+    run = cm.Run(dots, settings)
     show, scene = sent(dots_only("", dots), settings)
     rows = np.array(show["rows"])
     assert (len(rows) <= 250, rows[-1]) == (True, length)

@@ -10,6 +10,7 @@ from contextmem.coin.analysis import outcomes
 from contextmem.spatial.comparing.landscape import GRID_ALPHAS, GRID_RHOS
 from contextmem.spatial.learning import lessons, prior
 from contextmem.spatial.learning.ui.tour import PARTICLES, STEPS, TRIAL
+from contextmem.spatial.model.filtering import Stimuli
 from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.player.frames import read_frames
@@ -48,7 +49,7 @@ def test_alpha_adds_colours_and_rho_stretches_runs():
 
 
 def test_new_wins_trial_13_even_when_very_sticky():
-    frames = read_frames(lessons.LESSON_DOTS, START._replace(rho=0.99), np.array([13]))
+    frames = read_frames(Stimuli(lessons.LESSON_DOTS), START._replace(rho=0.99), np.array([13]))
     stay, back, new = frames.why[0, -1]
     assert new > stay + back
 
@@ -91,10 +92,7 @@ def test_both_models_find_two_contexts_and_return_to_the_first():
 
 
 def test_the_starters_do_what_their_names_say():
-    labels = {
-        name: cm.run_filter(dots, *START.for_filter()).labels()
-        for name, dots in lessons.STARTERS.items()
-    }
+    labels = {name: cm.Run(dots, START).labels() for name, dots in lessons.STARTERS.items()}
     assert list(labels["A-B-A"]) == [0] * 6 + [1] * 6 + [0] * 6
     assert list(labels["One outlier"]) == [0] * 9 + [1] + [0] * 6
     assert labels["Slow drift"].max() > 0
@@ -102,7 +100,7 @@ def test_the_starters_do_what_their_names_say():
 
 def test_presets_do_what_their_names_say(simulated):
     runs = {
-        name: cm.run_filter(simulated["simulated-1"].studied, *preset.settings.for_filter())
+        name: cm.Run(simulated["simulated-1"].studied, preset.settings)
         for name, preset in PRESETS.items()
     }
     assert runs["Splitter"].n_contexts() > 2 * runs["Lumper"].n_contexts()

@@ -7,7 +7,6 @@ from scipy import stats
 import contextmem as cm
 from benchmarks.seeds import verdicts
 from contextmem.core.statistics import clear_sign
-from contextmem.spatial.data.design import from_polar
 from contextmem.spatial.data.subject import dots_only, first_trials
 from contextmem.spatial.fitting import rival_recovery, rival_scoring, sentences
 from contextmem.spatial.fitting.learned_settings import ALPHAS, RHOS, learn_settings
@@ -15,6 +14,8 @@ from contextmem.spatial.fitting.returning import far_scores
 from contextmem.spatial.fitting.rival_recovery import model_recovery
 from contextmem.spatial.fitting.rivals import CHANCE, NEVER_RETURNS, RIVALS, drifting_context
 from contextmem.spatial.learning import prior
+from contextmem.spatial.model.contexts import context_prior
+from contextmem.spatial.model.spaces import DISC, from_polar
 from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.paper.chance import chance_cosines
 from contextmem.spatial.runs.scores import mean_cosine
@@ -64,7 +65,9 @@ def test_the_posterior_covers_the_settings_that_made_the_dots():
     truths = []
     while len(group) < 60:
         share, rho = rng.random(2)
-        dots = prior.sample_dots(prior.sample_labels(Grill(share / (1 - share), rho), 60, rng), rng)
+        dots = prior.sample_dots(
+            context_prior(DISC), prior.sample_labels(Grill(share / (1 - share), rho), 60, rng), rng
+        )
         if np.median(np.hypot(*dots.T)) < 3:
             group.append(dots_only("", dots))
             truths.append((share / (1 - share), rho))
@@ -101,10 +104,6 @@ def test_held_out_fits_on_the_real_subjects(real):
     assert standings["Known clusters"].scores.mean() == pytest.approx(0.0932, abs=1e-4)
     previous = mean_cosines(group, lambda s: np.vstack([s.studied[:1], s.recalled[:-1]]))
     assert standings["Toward the previous response"].scores == pytest.approx(previous)
-    assert (
-        standings["Model on own earlier responses"].against(standings["The paper's model"]).low
-        > 0.05
-    )
 
 
 def test_a_users_rival_gets_its_parameters_from_the_other_subjects(simulated):

@@ -76,8 +76,10 @@ def ask(socket, text):
         ({"stop": "rho", "nearby": [0.5, 1]}, "rho must be"),
         ({"stop": "rho", "nearby": [n / 100 for n in range(99)]}, "nearby"),
         ({"stop": "alpha", "nearby": "all"}, "nearby"),
-        ({"ticket": "AAAA"}, "damaged"),
-        ({"ticket": ""}, "dots must"),
+        ({"ticket": "disc:AAAA"}, "damaged"),
+        ({"ticket": "cube:"}, "damaged"),
+        ({"changes": {"context_size": 0}}, "context_size must be"),
+        ({"ticket": "disc:"}, "dots must"),
     ],
 )
 def test_a_bad_request_is_named_and_the_socket_lives_on(socket, message, fields, cause):

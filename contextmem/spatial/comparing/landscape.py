@@ -54,6 +54,7 @@ def landscape_sweep(group: list[Subject], settings: Settings) -> pd.DataFrame:
         settings.seed,
         settings.method,
         evidence=settings.gives_accurate_evidence,
+        context_size=settings.context_size,
     )
 
 

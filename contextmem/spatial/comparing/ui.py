@@ -42,7 +42,7 @@ def show_landscape(top_row: DeltaGenerator) -> None:
     with controls_area():
         subject = subjects.choose_subject(demonstrations=True)
         scope = SCOPE.show_as_buttons(label_visibility="collapsed", width="stretch")
-        DOTS.show(average=False)
+        DOTS.show(subject.space, average=False)
         charts.choose_format()
     group = subjects.group_of(subject) if scope == "all" else [subject]
     settings = affordable(DOTS.value, max(len(member.studied) for member in group))
@@ -82,10 +82,10 @@ def show_pair(top_row: DeltaGenerator) -> None:
         tab_a, tab_b = st.tabs(["Setting A", "Setting B"])
         with tab_a:
             a = subjects.choose_subject(demonstrations=True)
-            DOTS.show()
+            DOTS.show(a.space)
         with tab_b:
             b = subjects.subject_called(other) if (other := _subject_b().show()) else a
-            DOTS_B.show()
+            DOTS_B.show(b.space)
     show = player.play("pair", DOTS.side(a), DOTS_B.side(b))
     with controls_area():
         with st.popover("Export", key="export"):

@@ -66,6 +66,13 @@ DEMONSTRATIONS = {
         _visits(_in_sixes("ABCabc"), _FIRST_VISITS | _NEAR_THEM, 0.07, seed=4),
     ),
 }
+# For the two sample subjects that are not in the disc.
+SENTENCES = {
+    "simulated-line": "A simulated person recalls places on a line. Raise α to split a band, and ρ "
+    "to absorb a stray.",
+    "simulated-ring": "A simulated person recalls hues on a wheel, so the top joins the bottom. "
+    "Drag α and ρ.",
+}
 
 
 def demonstration_subjects() -> dict[str, Subject]:

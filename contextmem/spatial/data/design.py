@@ -7,6 +7,7 @@ import numpy as np
 
 from contextmem.core.arrays import Floats, Ints
 from contextmem.spatial.model.settings import HORIZONS
+from contextmem.spatial.model.spaces import from_polar
 
 
 class Block(NamedTuple):
@@ -88,7 +89,3 @@ def _dots(block: Block, rng: np.random.Generator) -> Floats:
         radii[outside] = rng.normal(block.radius, spread, outside.sum())
     angles = rng.normal(np.radians(block.degrees), np.sqrt(block.variance), block.dots)
     return from_polar(radii, angles)
-
-
-def from_polar(radii: Floats, angles: Floats) -> Floats:
-    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])

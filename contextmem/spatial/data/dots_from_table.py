@@ -6,9 +6,11 @@ import pandas as pd
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
-from contextmem.spatial.data.layouts import CARTESIAN, POLAR, Layout
+from contextmem.spatial.data.layouts import ALONG, POLAR, SAME_ROW, Layout
+from contextmem.spatial.data.line_and_ring import check_answers_are_named, positions_along, space_of
 from contextmem.spatial.data.questions import check_positions_are_named, check_unused_columns
 from contextmem.spatial.data.separate_rows import with_responses_joined
+from contextmem.spatial.model.spaces import DISC, Space
 from contextmem.tables.design import (
     check_order,
     check_people,
@@ -26,8 +28,8 @@ MAX_COORDINATE = 1e6
 
 def read_rows(
     table: Table, layout: Layout, columns: Roles, axes: tuple[str, ...], notes: list[str]
-) -> pd.DataFrame:
-    """Usable rows, in the project's columns and coordinates and by row number."""
+) -> tuple[Space, pd.DataFrame]:
+    """The space, and the usable rows in its own columns and the model's units, by row number."""
     check_positions_are_named(columns, axes)
     summaries = summary_rows(table, columns)
     values = _numbers(table, columns, axes, summaries)
@@ -38,23 +40,37 @@ def read_rows(
     check_order(columns)
     check_unused_columns(columns, axes, values, layout)
 
-    points = values[list(axes)].to_numpy().T
-    studied, responses = (_positions(layout, pair, axes == POLAR) for pair in np.split(points, 2))
-    is_spoilt = np.isnan(responses[:, 0]) & np.isfinite(points[2:]).any(axis=0)
+    if axes == ALONG:
+        check_answers_are_named(columns)
+        space = space_of(columns, layout, values, notes)
+        read = [positions_along(space, values[role].to_numpy()) for role in (*ALONG, *SAME_ROW)]
+    else:
+        space = DISC
+        pairs = np.split(values[list(axes)].to_numpy().T, 2)
+        read = [
+            *(_positions(layout, pair, axes == POLAR) for pair in pairs),
+            values[list(SAME_ROW)],
+        ]
+    names = (*space.axes, *space.response_axes)
+    rows = pd.DataFrame(np.hstack(read), values.index, (*names, *SAME_ROW))
+    dot = space.axes[0]
+    response = space.response_axes[0]
+
+    is_spoilt = rows[response].isna() & values[list(axes[space.dims :])].notna().any(axis=1)
     if is_spoilt.any():
         notes.append(
             f"{table.source}: half a response, or a code such as -999, counts as no response "
             f"(row {some_of(values.index[is_spoilt], 6)})."
         )
-    rows = pd.DataFrame(np.hstack([studied, responses]), values.index, CARTESIAN)
     rows = rows.assign(trial=values["trial"], horizon=values["horizon"].fillna(0))
-    blocks = table.text(columns["block"]) if "block" in columns else pd.Series("", rows.index)
-    rows["block"] = blocks.mask(blocks.str.lower().isin(MISSING))
-    rows = with_responses_joined(table, rows, columns)
+    for role in ("block", "episode"):
+        labels = table.text(columns[role]) if role in columns else pd.Series("", rows.index)
+        rows[role] = labels.mask(labels.str.lower().isin(MISSING))
+    rows = with_responses_joined(table, rows, columns, space)
 
     is_prediction = rows["horizon"] != 0
-    has_dot = rows["x"].notna()
-    has_response = rows["x_resp"].notna()
+    has_dot = rows[dot].notna()
+    has_response = rows[response].notna()
     notes += table.left_out(rows.index[~is_prediction & ~has_dot], "with no studied position")
     notes += table.left_out(
         rows.index[is_prediction & ~has_response], "with a horizon but no answer"
@@ -64,7 +80,7 @@ def read_rows(
     if rows.empty:
         wanted = some_of(repr(columns[role]) for role in axes if role in columns)
         raise InputError(f"{table.source} has no row with numbers in {wanted}")
-    _check_values(table, rows, columns, axes)
+    _check_values(table, rows, columns, dict(zip(axes, names, strict=True)))
 
     rows["subject"] = names_of(table, rows.index, columns.get("subject"))
     is_dot = rows["horizon"] == 0
@@ -75,13 +91,13 @@ def read_rows(
     if rows["trial"].isna().all():
         rows["trial"] = is_dot.groupby(rows["subject"]).cumsum()
     else:
-        stages = [columns[role] for role in ("session", "block") if role in columns]
+        stages = [columns[role] for role in ("session", "episode", "block") if role in columns]
         rows["trial"], renumbered = numbered_through(
             columns, rows["subject"], rows["trial"], stages, is_dot
         )
         notes += renumbered
     notes += lookalikes(table, rows["subject"].unique())
-    return rows
+    return space, rows
 
 
 def _check_angles(table: Table, layout: Layout, column: str, angles: pd.Series) -> list[str]:
@@ -99,10 +115,10 @@ def _numbers(
     table: Table, columns: Roles, axes: tuple[str, ...], summaries: pd.Index
 ) -> pd.DataFrame:
     halves: dict[str, int] = {}  # One column may hold both halves of a position.
-    for pair in (axes[:2], axes[2:]):
+    for pair in (axes[:2], axes[2:]) * (axes != ALONG):
         if columns.named.get(pair[0]) == columns.named.get(pair[1]):
             halves |= {pair[0]: 0, pair[1]: 1}
-    roles = (*axes, "trial", "horizon")
+    roles = (*axes, *SAME_ROW, "trial", "horizon")
     read = {
         role: table.numbers(columns[role], halves.get(role)) for role in roles if role in columns
     }
@@ -130,7 +146,8 @@ def _positions(layout: Layout, pair: Floats, polar: bool) -> Floats:
     return points
 
 
-def _check_values(table: Table, rows: pd.DataFrame, columns: Roles, axes: tuple[str, ...]) -> None:
+def _check_values(table: Table, rows: pd.DataFrame, columns: Roles, axes: dict[str, str]) -> None:
+    """`axes` has the column of `rows` that each role became."""
     problems = {
         "trial": (
             ~rows["trial"].between(-1e15, 1e15) | (rows["trial"] % 1 != 0),
@@ -141,10 +158,10 @@ def _check_values(table: Table, rows: pd.DataFrame, columns: Roles, axes: tuple[
             "is not a whole number of trials ahead",
         ),
     }
-    for role, axis in zip(axes, CARTESIAN, strict=True):
+    for role, axis in (axes | {role: role for role in SAME_ROW}).items():
         problems[role] = (
             rows[axis].abs() > MAX_COORDINATE,
-            "is too far from the circle to be a position",
+            "is too far out to be a position",
         )
     for role, (wrong, problem) in problems.items():
         if role in columns and wrong.any():

@@ -11,9 +11,10 @@ import pandas as pd
 from contextmem.core import checks
 from contextmem.core.errors import InputError
 from contextmem.core.seeds import generator
-from contextmem.spatial.data.design import Session, from_polar, full_session, short_session
+from contextmem.spatial.data.design import Session, full_session, short_session
 from contextmem.spatial.data.subject import Predictions, Subject
-from contextmem.spatial.model.run import checked_dots
+from contextmem.spatial.model.filtering import checked_dots
+from contextmem.spatial.model.spaces import from_polar
 
 FORMAT = 1
 BOARD = 8  # Squares a side.

@@ -8,8 +8,8 @@ import numpy as np
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
-from contextmem.spatial.data.design import from_polar
 from contextmem.spatial.model.settings import Settings
+from contextmem.spatial.model.spaces import DISC, Line, Space, from_polar
 from contextmem.tables.roles import (
     LIKELY,
     Given,
@@ -23,14 +23,18 @@ from contextmem.tables.table import Table
 
 CARTESIAN = ("x", "y", "x_resp", "y_resp")
 POLAR = ("r", "theta", "r_resp", "theta_resp")
-OTHER_ROLES = ("subject", "trial", "block", "session", "horizon")
-ROLES = (*CARTESIAN, *POLAR, *OTHER_ROLES, "group")
+ALONG = ("value", "response")  # On a line or a ring.
+SAME_ROW = ("prediction_before", "prediction_after")
+OTHER_ROLES = ("subject", "trial", "block", "session", "episode", "horizon")
+ROLES = (*CARTESIAN, *POLAR, *ALONG, *SAME_ROW, *OTHER_ROLES, "group")
 ANGLE_UNITS = ("degrees", "radians")
 # Columns by which an export says that odd-looking dots, or responses, are as they were meant.
 CONFIRMED = "unit_circle"
 AS_IS = "responses_as_is"
 GAME_COLUMNS = ("shown_ms", "mask_correct")
-RESULT_COLUMNS = ("x_model", "y_model", "cosine", "context", "p_change", "contexts", "version")
+RESULT_COLUMNS = ("cosine", "context", "p_change", "contexts", "version")
+MODEL_COLUMNS = ("x_model", "y_model", "value_model")
+SPACE_COLUMNS = ("space", "space_low", "space_high")  # So that an export needs no options.
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class Layout:
     y_down: bool = False
     angles: str | None = None
     as_is: bool = False  # Take responses that do not follow the dots.
+    limits: tuple[float, float] | None = None  # Of a line.
+    period: float | None = None  # Of a ring.
 
     def __post_init__(self) -> None:
         check_roles(self.columns, ROLES)
@@ -56,17 +62,37 @@ class Layout:
             raise InputError(f"y_down must be True or False, not {self.y_down!r}")
         if self.angles not in (None, *ANGLE_UNITS):
             raise InputError(f"angles must be 'degrees' or 'radians', not {self.angles!r}")
+        if self.limits is not None:
+            Line(*checks.shaped("limits", self.limits, (2,)))
+        if self.period is not None:
+            checks.number("period", self.period, 1e-9, 1e9)
+        if self.limits is not None and self.period is not None:
+            raise InputError("give limits for a line or period for a ring, not both")
+        is_placed = self.centre is not None or self.radius or self.y_down or self.angles
+        if self.is_along and is_placed:
+            raise InputError(
+                "centre, radius, y_down and angles are for dots in a circle, and cannot go with "
+                "a line or a ring"
+            )
+
+    @property
+    def is_along(self) -> bool:
+        """Whether the user has said that the stimuli are on a line or a ring."""
+        is_named = any(self.columns.get(role) for role in (*ALONG, *SAME_ROW))
+        return is_named or self.limits is not None or self.period is not None
 
     def resolve(self, table: Table) -> tuple[Roles, tuple[str, ...]]:
-        """The roles that this table fills, and the names of its four positions among them."""
+        """The roles that this table fills, and the names of its coordinates among them."""
         chosen = {role for role, names in self.columns.items() if names}
         is_cartesian = chosen & {"x", "y", "x_resp"} or table.has("x", "y")
         is_polar = chosen & set(POLAR) or (table.has("r", "theta") and not is_cartesian)
-        axes = POLAR if is_polar else CARTESIAN
-        ours = [CONFIRMED, AS_IS, *GAME_COLUMNS]
+        axes: tuple[str, ...] = POLAR if is_polar else CARTESIAN
+        if self.is_along or (table.has("value") and not (is_cartesian or is_polar)):
+            axes = ALONG
+        ours = [CONFIRMED, AS_IS, *GAME_COLUMNS, *SPACE_COLUMNS * table.has(*SPACE_COLUMNS)]
         if table.has(*RESULT_COLUMNS):
-            ours += [*RESULT_COLUMNS, *Settings._fields]
-        usual = {role: [role] for role in (*axes, *OTHER_ROLES)}
+            ours += [*RESULT_COLUMNS, *MODEL_COLUMNS, *Settings._fields]
+        usual = {role: [role] for role in (*axes, *SAME_ROW * (axes == ALONG), *OTHER_ROLES)}
         return Roles(
             table, self.columns, usual, table.columns if published_layout(table) else ours
         ), axes
@@ -78,6 +104,11 @@ class Layout:
         else:
             points = np.column_stack([first, second]) - (0 if self.centre is None else self.centre)
         return points / (self.radius or 1) * (1, -1 if self.y_down else 1)
+
+
+def space_columns(space: Space) -> dict[str, object]:
+    described = space.name, space.low, space.high
+    return {} if space == DISC else dict(zip(SPACE_COLUMNS, described, strict=True))
 
 
 def published_layout(table: Table) -> Layout | None:
@@ -102,9 +133,19 @@ _AXES = {
 _POSITION = r"""(array|c)?[\[(]+[^,\s]*\d[^,\s]*[,\s]+[^,\s]*\d\s*[\])]+|\{.*\b[xX]["']?\s*:.*\}"""
 
 
+_ALONG = {
+    "prediction_before": r"prediction|predicted|pred",
+    "prediction_after": r"estimate",
+    "response": _RESPONSE,
+    "value": r"^(value|outcome|stim(ulus)?|target|theta|angle|orientation|colou?r|hue|position)$",
+    "episode": r"episode|session|run|sequence",
+}
+
+
 def has_dots(layout: Layout, table: Table) -> bool:
-    named = [name for role in ("x", "r", "horizon") for name in listed(layout.columns.get(role))]
-    return any(map(table.has, named)) or bool(suggest_columns(table).keys() & {"x", "r", "horizon"})
+    roles = "x", "r", "value", "horizon"
+    named = [name for role in roles for name in listed(layout.columns.get(role))]
+    return any(map(table.has, named)) or bool(suggest_columns(table).keys() & set(roles))
 
 
 def suggest_columns(table: Table) -> dict[str, list[str]]:
@@ -114,6 +155,10 @@ def suggest_columns(table: Table) -> dict[str, list[str]]:
     pairs = [name for name in roles.spare() if holds_positions(table, name)]
     found = {axis: roles.spare(pattern) for axis, pattern in _AXES.items()}
     is_cartesian = pairs or "x" in roles or (found["x"] and found["y"])
+    if not (is_cartesian or found["r"] or "r" in roles):
+        along = Layout(limits=(0, 1)).resolve(table)[0]
+        if "value" in (suggested := with_likely(along, LIKELY | _ALONG)):
+            return suggested
     for axis in ("x", "y") if is_cartesian else ("r", "theta"):
         responses = columns_like([*found[axis], *pairs], _RESPONSE)
         dots = [name for name in (*found[axis], *pairs) if name not in responses]

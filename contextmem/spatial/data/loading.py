@@ -2,7 +2,7 @@
 
 import hashlib
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -19,13 +19,16 @@ from contextmem.spatial.data.layouts import (
     AS_IS,
     GAME_COLUMNS,
     RESULT_COLUMNS,
+    SAME_ROW,
     Layout,
     has_dots,
     published_layout,
 )
+from contextmem.spatial.data.line_and_ring import check_limits, check_timing
 from contextmem.spatial.data.published import PUBLISHED_FILES
 from contextmem.spatial.data.questions import check_responses
 from contextmem.spatial.data.subject import SIMULATED_PREFIX, Origin, Predictions, Subject
+from contextmem.spatial.model.spaces import DISC, Space
 from contextmem.tables.batches import Loaded, each_table
 from contextmem.tables.files import File, Source, files_at
 from contextmem.tables.limits import MAX_PREDICTIONS, MAX_TRIALS
@@ -43,16 +46,20 @@ def load(
     angles: str | None = None,
     as_is: bool = False,
     group: str | None = None,
+    limits: tuple[float, float] | None = None,
+    period: float | None = None,
 ) -> dict[str, Subject]:
     """Read subjects, by name, from a CSV, TSV, JSON or Excel file, a folder, a list or a DataFrame.
 
-    `columns` maps roles (x, y, x_resp, y_resp, subject, trial, block, session, horizon, group; or
-    r, theta, r_resp and theta_resp, with `angles` "degrees" or "radians") to a column, a list of
-    columns to merge, or None. `centre` and `radius` place the circle in the file's units. `as_is`
-    takes responses that do not follow the dots. With a group column, subjects are called
-    GROUP/NAME, unless `group` picks one. Rows left out become warnings.
+    `columns` maps roles (x, y, x_resp, y_resp, subject, trial, block, session, episode, horizon,
+    group; or r, theta, r_resp and theta_resp, with `angles` "degrees" or "radians") to a column, a
+    list of columns to merge, or None. `centre` and `radius` place the circle in the file's units.
+    A line needs its `limits` and a ring its `period`, and their roles are value, response,
+    prediction_before and prediction_after. `as_is` takes responses that do not follow the dots.
+    With a group column, subjects are called GROUP/NAME, unless `group` picks one. Rows left out
+    become warnings.
     """
-    layout = Layout(columns or {}, centre, radius, y_down, angles, as_is)
+    layout = Layout(columns or {}, centre, radius, y_down, angles, as_is, limits, period)
     loaded = read_files(files_at(path), layout)
     for note in loaded.notes:
         warnings.warn(note, stacklevel=2)
@@ -71,28 +78,43 @@ def read_files(
     ):
         own_layout = (layout == Layout() and published_layout(table)) or layout
         roles, axes = own_layout.resolve(table)
-        parts = dict(_by_subject(read_rows(table, own_layout, roles, axes, loaded.notes)))
+        space, rows = read_rows(table, own_layout, roles, axes, loaded.notes)
+        _check_one_space(table, space, loaded.groups.get(group, {}).values())
+        parts = dict(_by_subject(space, rows))
         # The authors keep predictions in a file of their own.
         apart = {name: part for name, part in parts.items() if (part.horizon > 0).all()}
         loose += [(table, group, apart)] * bool(apart)
         is_published = hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values()
         subjects = [
-            _subject(table, name, part, is_published, loaded.notes)
+            _subject(table, name, space, part, is_published, loaded.notes)
             for name, part in parts.items()
             if name not in apart
         ]
-        check_circle(roles, subjects, own_layout)
+        if space == DISC:
+            check_circle(roles, subjects, own_layout)
+        else:
+            check_limits(roles, subjects)
         if not (
             layout.as_is
             or table.has(AS_IS)
             or table.has(*GAME_COLUMNS)
             or table.has(*RESULT_COLUMNS)
         ):
-            check_responses(roles, subjects)
+            check_responses(roles, subjects, loaded.notes)
+            check_timing(roles, space, rows)
         loaded.add(group, subjects, table)
     for table, group, apart in loose:
         _join_predictions(loaded, group, table, apart)
     return loaded.finished()
+
+
+def _check_one_space(table: Table, space: Space, others: Collection[Subject]) -> None:
+    for other in list(others)[:1]:
+        if str(other.space) != str(space):
+            raise InputError(
+                f"{table.source} has {space}, but {other.name} has {other.space}. They cannot "
+                "share a group"
+            )
 
 
 class _Part(NamedTuple):
@@ -104,23 +126,29 @@ class _Part(NamedTuple):
     block: np.ndarray
     studied: np.ndarray
     response: np.ndarray
+    episode: np.ndarray
+    same_row: np.ndarray  # The predictions made before and after the row's value.
 
 
-def _by_subject(rows: pd.DataFrame) -> Iterator[tuple[str, _Part]]:
+def _by_subject(space: Space, rows: pd.DataFrame) -> Iterator[tuple[str, _Part]]:
     whole = _Part(
         rows.index.to_numpy(),
         rows["trial"].to_numpy(),
         rows["horizon"].to_numpy(),
         rows["block"].factorize()[0],
-        rows[["x", "y"]].to_numpy(),
-        rows[["x_resp", "y_resp"]].to_numpy(),
+        rows[list(space.axes)].to_numpy(),
+        rows[list(space.response_axes)].to_numpy(),
+        rows["episode"].groupby(rows["subject"]).ffill().factorize()[0],
+        rows[list(SAME_ROW)].to_numpy(),
     )
     for name, places in rows.groupby("subject", sort=False).indices.items():
         checkpoint()
         yield name, _Part(*(column[places] for column in whole))
 
 
-def _subject(table: Table, name: str, part: _Part, is_published: bool, notes: list[str]) -> Subject:
+def _subject(
+    table: Table, name: str, space: Space, part: _Part, is_published: bool, notes: list[str]
+) -> Subject:
     dots = np.flatnonzero(part.horizon == 0)
     if len(dots) > MAX_TRIALS:
         raise InputError(
@@ -130,11 +158,30 @@ def _subject(table: Table, name: str, part: _Part, is_published: bool, notes: li
     trials = part.trial[dots].astype(np.int64)
     blocks = pd.factorize(np.where(part.block[dots] < 0, np.nan, part.block[dots]))[0] + 1
     origin: Origin = "simulated" if name.startswith(SIMULATED_PREFIX) else "own"
-    predictions = _predictions(table, name, trials, part, notes)
-    positions = part.studied[dots], part.response[dots]
     return Subject(
-        name, *positions, blocks, trials, predictions, "real" if is_published else origin
+        name,
+        part.studied[dots],
+        part.response[dots],
+        blocks,
+        trials,
+        _predictions(table, name, trials, _with_same_row(part, dots), notes),
+        "real" if is_published else origin,
+        space=space,
+        episodes=part.episode[dots],
     )
+
+
+def _with_same_row(part: _Part, dots: Ints) -> _Part:
+    """With a row of its own for each prediction that shares one. `dots` are the rows, in order."""
+    before, after = part.same_row[dots].T
+    # One made before a value follows the value before that, if they are in the same episode.
+    before = np.where(np.diff(part.episode[dots]) == 0, before[1:], np.nan)
+    answers = np.r_[after, before]
+    if not (made := np.isfinite(answers)).any():
+        return part
+    added = _Part(*(column[np.r_[dots, dots[:-1]][made]] for column in part))
+    added = added._replace(horizon=added.horizon + 1, response=answers[made, None])
+    return _Part(*map(np.concatenate, zip(part, added, strict=True)))
 
 
 def _predictions(
@@ -174,6 +221,8 @@ def _join_predictions(
                 list(part.row), f"of predictions by {name}, who has no studied dots"
             )
             continue
+        if part.response.shape[1] != subject.space.dims:
+            raise InputError(f"{table.source} has predictions by {name}, who saw {subject.space}")
         new = _predictions(table, name, subject.trials, part, loaded.notes)
         joined, n_replaced = subject.predictions.updated_by(new)
         if len(joined.after) > MAX_PREDICTIONS:

@@ -9,6 +9,9 @@ import pandas as pd
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
 from contextmem.spatial.data.layouts import (
+    ALONG,
+    CARTESIAN,
+    POLAR,
     Layout,
     holds_positions,
     is_named_as_a_response,
@@ -26,34 +29,33 @@ TAKE = Dismissal("Use these positions as they are", {"as_is": True})
 def check_positions_are_named(roles: Roles, axes: tuple[str, ...]) -> None:
     """A table of predictions alone needs no dots."""
     source = roles.table.source
-    if not all(
-        role in roles for role in (axes[2:] if _has_only_predictions(roles, axes) else axes[:2])
-    ):
+    dots, responses = _halves(axes)
+    has_only_predictions = "horizon" in roles and not any(role in roles for role in dots)
+    if not all(role in roles for role in (responses if has_only_predictions else dots)):
         guess = suggest_columns(roles.table)
         # By their names alone, only a dot and a response that both have one are safe to suggest.
-        is_sure = len(guess.keys() & set(axes)) == 4 and roles.named.keys().isdisjoint(axes)
-        wanted = (
-            {role: guess[role] for role in axes} if is_sure else {a: ["COLUMN"] for a in axes[:2]}
-        )
-        raise Question(roles.lacking("the studied position"), f"Say which, as in {flags(wanted)}")
-    if mixed := [
-        role for role in roles.named if role[0] in "xyr" or "theta" in role if role not in axes
-    ]:
-        raise Question(f"{source}: {mixed[0]} cannot be mixed with {axes[0]} and {axes[1]}")
-    if (axes[2] in roles) != (axes[3] in roles):
-        raise Question(f"{source} needs both {axes[2]} and {axes[3]}, or neither")
+        is_sure = guess.keys() >= set(axes) and roles.named.keys().isdisjoint(axes)
+        wanted = {role: guess[role] for role in axes} if is_sure else {a: ["COLUMN"] for a in dots}
+        remedy = f"Say which, as in {flags(wanted)}"
+        if "value" in guess and axes != ALONG:
+            remedy += f", or for a line or a ring {flags({'value': guess['value']})}"
+        raise Question(roles.lacking("the studied position"), remedy)
+    if mixed := [role for role in (*CARTESIAN, *POLAR) if role in roles and role not in axes]:
+        raise Question(f"{source}: {mixed[0]} cannot be mixed with {' and '.join(dots)}")
+    if (responses[0] in roles) != (responses[-1] in roles):
+        raise Question(f"{source} needs both {' and '.join(responses)}, or neither")
 
 
-def _has_only_predictions(roles: Roles, axes: tuple[str, ...]) -> bool:
-    return "horizon" in roles and axes[0] not in roles and axes[1] not in roles
+def _halves(axes: tuple[str, ...]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The roles of the dot, and those of the response."""
+    return axes[: len(axes) // 2], axes[len(axes) // 2 :]
 
 
 def check_unused_columns(
     roles: Roles, axes: tuple[str, ...], values: pd.DataFrame, layout: Layout
 ) -> None:
     """`values` has each role's numbers in the file's units, as is the layout's radius."""
-    dots = values[list(axes[:2])]
-    responses = values[list(axes[2:])]
+    dots, responses = (values[list(half)] for half in _halves(axes))
     has_dot = dots.notna().all(axis=1)
     has_response = responses.notna().all(axis=1)
     is_repeat = (dots == dots.shift()).all(axis=1)
@@ -72,6 +74,8 @@ def check_unused_columns(
         events = has_response[has_dot | has_response]
         is_second = events.shift(fill_value=False).reindex(values.index, fill_value=False)
         _ask_about_horizons(roles, spare[0], is_extra & is_second if is_usual else is_extra)
+    if axes == ALONG:  # One number near the value is too common to mean anything.
+        return
     is_unexplained = has_response & ~has_dot & ~(values["horizon"] > 0)
     for pair, is_filled, lone in (
         (axes[2:], has_response, dots.ffill()[~has_response]),  # It may follow on a row of its own.
@@ -159,10 +163,16 @@ def _ask_about_positions(
     raise could_fill(problem, columns, "There are no responses")
 
 
-def check_responses(roles: Roles, subjects: Sequence[Subject]) -> None:
-    if astray := [subject.name for subject in subjects if responses_stray(subject)]:
+def check_responses(roles: Roles, subjects: Sequence[Subject], notes: list[str]) -> None:
+    astray = [subject.name for subject in subjects if responses_stray(subject)]
+    if astray and 10 * len(astray) <= len(subjects):  # Everyone else shows the columns to be right.
+        notes.append(
+            f"{roles.table.source}: the responses of {some_of(astray)} do not follow their dots, "
+            "though the others' do."
+        )
+    elif astray:
         columns = some_of(
-            name for role in roles.named if "_resp" in role for name in roles.named[role]
+            name for role in roles.named if "resp" in role for name in roles.named[role]
         )
         raise Question(
             f"{roles.table.source}: the responses of {some_of(astray)}, in {columns}, do not "
@@ -177,7 +187,10 @@ def responses_stray(subject: Subject) -> bool:
     answered = np.isfinite(subject.recalled[:, 0])
     if answered.sum() < FEWEST_TO_JUDGE:
         return False
-    dots, clicks = (each[answered].clip(-1.5, 1.5) for each in (subject.studied, subject.recalled))
+    dots, clicks = (
+        subject.space.embedded(each[answered]).clip(-1.5, 1.5)
+        for each in (subject.studied, subject.recalled)
+    )
     together = ((dots - dots.mean(axis=0)) * clicks).mean(axis=0)
     follows = together > 0.3 * dots.std(axis=0) * clicks.std(axis=0) + 1e-12
     return bool((~follows & (dots.std(axis=0) > 0.15)).any())

@@ -1,4 +1,4 @@
-"""One person's pass through the dot experiment."""
+"""One person's pass through an experiment on dots, or on values along a line or a ring."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +10,8 @@ from contextmem.core import checks
 from contextmem.core.arrays import Floats, Ints
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
-from contextmem.spatial.model.run import checked_dots
+from contextmem.spatial.model.filtering import Stimuli, checked_dots
+from contextmem.spatial.model.spaces import DISC, Space
 from contextmem.tables.batches import fingerprint_of, overlap
 from contextmem.tables.limits import MAX_TRIALS
 
@@ -23,11 +24,11 @@ Origin = Literal["real", "simulated", "own"]
 class Predictions(NamedTuple):
     after: Ints  # How many dots had been seen.
     horizon: Ints
-    position: Floats  # (predictions, 2)
+    position: Floats  # (predictions, dims)
 
     @classmethod
     def of_rows(cls, rows: Floats) -> "Predictions":
-        """From rows of after, horizon, x and y, in any order."""
+        """From rows of after, horizon and position, in any order."""
         rows = rows[np.lexsort((rows[:, 1], rows[:, 0]))]
         after, horizon = rows[:, :2].T.astype(np.int64)
         return cls(after, horizon, rows[:, 2:].copy())
@@ -45,7 +46,7 @@ class Predictions(NamedTuple):
             for key, row in old.items()
             if key in new or answered.isdisjoint([key[:2], (key[0], *key[2:])])
         ]
-        rows = np.reshape([*kept, *(new[key] for key in fresh)], (-1, 4))
+        rows = np.reshape([*kept, *(new[key] for key in fresh)], (-1, 2 + self.position.shape[1]))
         return self.of_rows(rows), len(old) - len(kept)
 
     def __repr__(self) -> str:
@@ -54,23 +55,28 @@ class Predictions(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Subject:
-    """Coordinates are in a circle of radius 1 with y up, in the order studied."""
+    """Positions are in the model's units, and in the order studied. In the disc, y is up."""
 
     name: str
-    studied: Floats  # (trials, 2)
-    recalled: Floats  # (trials, 2), NaN where there was no response
+    studied: Floats  # (trials, dims)
+    recalled: Floats  # (trials, dims), NaN where there was no response
     blocks: Ints  # (trials,), numbered from 1 in order of appearance; 0 where unknown
     trials: Ints  # (trials,), as numbered in the file
     predictions: Predictions
     origin: Origin = "own"
     title: str = ""  # A demonstration's, which the screen shows in place of its name.
     group: str = ""  # The app's group that it was added to, if any.
+    space: Space = DISC
+    episodes: Ints | None = None  # (trials,), from 1. None if there is only one.
 
     def __post_init__(self) -> None:
         """Compiled code trusts these shapes and numbers, and would crash on others."""
-        studied = checks.shaped("studied", self.studied, (None, 2))
+        if not isinstance(self.space, Space):
+            raise InputError("space must be the space of a Subject, as contextmem.load gives")
+        dims = self.space.dims
+        studied = checks.shaped("studied", self.studied, (None, dims))
         count = len(studied)
-        recalled = checks.shaped("recalled", self.recalled, (count, 2), gaps=True)
+        recalled = checks.shaped("recalled", self.recalled, (count, dims), gaps=True)
         recalled[np.isnan(recalled).any(axis=1)] = np.nan  # Half a response is none.
         checked = {
             "name": checks.text("name", self.name),
@@ -78,10 +84,21 @@ class Subject:
             "recalled": recalled,
             "blocks": checks.wholes("blocks", self.blocks, count, 0, MAX_TRIALS),
             "trials": checks.wholes("trials", self.trials, count, -(2**62), 2**62),
-            "predictions": _checked_predictions(self.predictions, count),
+            "predictions": _checked_predictions(self.predictions, count, dims),
+            "episodes": _checked_episodes(self.episodes, count),
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
+
+    @property
+    def stimuli(self) -> Stimuli:
+        """Checked, for a filter."""
+        return Stimuli(checked_dots(self.studied, self.space), self.space, self.episodes)
+
+    @property
+    def errors(self) -> Floats:
+        """From each dot to where it was recalled."""
+        return self.space.offset(self.studied, self.recalled)
 
     @property
     def fingerprint(self) -> bytes:
@@ -91,7 +108,7 @@ class Subject:
 
     @property
     def noise(self) -> Floats:
-        return self.recalled - self.studied
+        return self.errors
 
     def resembles(self, namesake: "Subject") -> bool:
         if "responses" in (*self.missing, *namesake.missing):
@@ -101,6 +118,8 @@ class Subject:
     def with_more_from(self, copy: "Subject") -> "Subject | None":
         joined, n_replaced = self.predictions.updated_by(copy.predictions)
         both_have_blocks = self.blocks.any() and copy.blocks.any()
+        if not np.array_equal(self.stimuli.opens, copy.stimuli.opens):
+            return None
         if n_replaced or (both_have_blocks and (self.blocks != copy.blocks).any()):
             return None
         blocks = self.blocks if self.blocks.any() else copy.blocks
@@ -131,15 +150,22 @@ class Subject:
         return f"Subject({self.name!r}, {len(self.studied)} trials, {predictions}, {self.origin})"
 
 
-def _checked_predictions(given: Predictions, n_trials: int) -> Predictions:
+def _checked_predictions(given: Predictions, n_trials: int, dims: int) -> Predictions:
     """In the order in which they were made."""
     if not isinstance(given, tuple | list) or len(given) != 3:
         raise InputError("predictions must hold after, horizon and position")
-    position = checks.shaped("predictions.position", given[2], (None, 2))
+    position = checks.shaped("predictions.position", given[2], (None, dims))
     after = checks.wholes("predictions.after", given[0], len(position), 1, n_trials)
     horizon = checks.wholes("predictions.horizon", given[1], len(position), 1, 2**62)
     order = np.argsort(after, kind="stable")
     return Predictions(after[order], horizon[order], position[order])
+
+
+def _checked_episodes(given: Ints | None, n_trials: int) -> Ints | None:
+    if given is None:
+        return None
+    changes = np.diff(checks.wholes("episodes", given, n_trials, -(2**62), 2**62)) != 0
+    return np.r_[1, 1 + changes.cumsum()] if changes.any() else None
 
 
 def label_of(name: str, is_simulated: bool) -> str:
@@ -148,13 +174,18 @@ def label_of(name: str, is_simulated: bool) -> str:
     return f"Subject {name}" if name.isdecimal() else name
 
 
-def dots_only(name: str, studied: Floats) -> Subject:
+def dots_only(name: str, studied: Floats, space: Space = DISC) -> Subject:
     count = len(studied)
     none = np.zeros(0, np.int64)
-    no_responses = np.full((count, 2), np.nan)
-    no_blocks = np.zeros(count, np.int64)
-    no_predictions = Predictions(none, none, np.zeros((0, 2)))
-    return Subject(name, studied, no_responses, no_blocks, np.arange(count) + 1, no_predictions)
+    return Subject(
+        name,
+        studied,
+        recalled=np.full((count, space.dims), np.nan),
+        blocks=np.zeros(count, np.int64),
+        trials=np.arange(count) + 1,
+        predictions=Predictions(none, none, np.zeros((0, space.dims))),
+        space=space,
+    )
 
 
 def describe(group: Sequence[Subject]) -> str:
@@ -196,6 +227,7 @@ def first_trials(subject: Subject, count: int) -> Subject:
         recalled=subject.recalled[:count],
         blocks=subject.blocks[:count],
         trials=subject.trials[:count],
+        episodes=None if subject.episodes is None else subject.episodes[:count],
         predictions=Predictions(after[asked], horizon[asked], position[asked]),
     )
 
@@ -211,7 +243,7 @@ def by_name(subjects: Mapping[str, Subject] | Iterable[Subject] | Subject) -> di
     if not named or not all(isinstance(subject, Subject) for subject in named.values()):
         raise InputError("subjects must be one or more Subjects, as contextmem.load returns")
     for subject in named.values():
-        checked_dots(subject.studied)
+        checked_dots(subject.studied, subject.space)
     return named
 
 
@@ -221,4 +253,5 @@ def counts(subject: Subject) -> dict[str, int]:
         "Responses": int(np.isfinite(subject.recalled[:, 0]).sum()),
         "Blocks": int(subject.blocks.max()),
         "Predictions": len(subject.predictions.after),
+        **({} if subject.episodes is None else {"Episodes": int(subject.episodes[-1])}),
     }

@@ -1,14 +1,16 @@
 """Tables as CSV text."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from contextmem.spatial.data.circle import odd_scale
-from contextmem.spatial.data.layouts import AS_IS, CONFIRMED
+from contextmem.spatial.data.layouts import AS_IS, CONFIRMED, space_columns
 from contextmem.spatial.data.questions import responses_stray
 from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.model.spaces import DISC
 from contextmem.tables.writing import as_csv
 
 TEMPLATE = """subject,trial,x,y,x_resp,y_resp,block,horizon
@@ -20,26 +22,34 @@ example,4,-0.55,-0.2,-0.5,-0.24,2,
 """
 
 
+def trial_columns(subject: Subject) -> dict[str, Any]:
+    """Who, which trial, the dot and the response, in the file's units."""
+    space = subject.space
+    positions = space.in_file_units(np.hstack([subject.studied, subject.recalled]))
+    named = zip((*space.axes, *space.response_axes), positions.T, strict=True)
+    return {"subject": subject.name, "trial": subject.trials, **dict(named)}
+
+
+def design_columns(subject: Subject) -> dict[str, Any]:
+    """Each trial's block and episode, and whatever else a reader would have to be told."""
+    columns = {"block": pd.Series(subject.blocks, dtype="Int64").replace(0, pd.NA)}
+    if subject.episodes is not None:
+        columns["episode"] = pd.Series(subject.episodes, dtype="Int64")
+    return columns | space_columns(subject.space)
+
+
 def subject_table(subject: Subject) -> pd.DataFrame:
     """The project's format: each dot, followed by any predictions made after it."""
+    space = subject.space
     after, horizon, position = subject.predictions
-    dot = np.concatenate([np.arange(len(subject.studied)), after - 1])
-    studied = np.concatenate([subject.studied, np.full_like(position, np.nan)])
-    responses = np.concatenate([subject.recalled, position])
-    horizons = np.concatenate([np.zeros_like(subject.trials), horizon])
-    table = pd.DataFrame(
-        {
-            "subject": subject.name,
-            "trial": subject.trials[dot],
-            "x": studied[:, 0],
-            "y": studied[:, 1],
-            "x_resp": responses[:, 0],
-            "y_resp": responses[:, 1],
-            "block": pd.Series(subject.blocks[dot], dtype="Int64").replace(0, pd.NA),
-            "horizon": pd.Series(horizons, dtype="Int64").replace(0, pd.NA),
-        }
+    dots = pd.DataFrame(trial_columns(subject) | design_columns(subject))
+    dots.insert(dots.columns.get_loc("block") + 1, "horizon", pd.Series(dtype="Int64"))
+    answers = dict(zip(space.response_axes, space.in_file_units(position).T, strict=True))
+    asked = dots.iloc[after - 1].assign(
+        **dict.fromkeys(space.axes, np.nan), **answers, horizon=pd.array(horizon, "Int64")
     )
-    if odd_scale(subject.studied):
+    table = pd.concat([dots, asked])
+    if space == DISC and odd_scale(subject.studied):
         table[CONFIRMED] = "yes"
     if responses_stray(subject):
         table[AS_IS] = "yes"

@@ -13,9 +13,11 @@ from contextmem.core.arrays import Floats, Ints, Record, Records
 from contextmem.core.compiled import kernel, step
 from contextmem.core.seeds import Seed, generator
 from contextmem.core.turns import in_pieces
-from contextmem.spatial.model.contexts import EMPTY, predictive_point
+from contextmem.spatial.model.contexts import EMPTY, ContextPrior, context_prior, sample
 from contextmem.spatial.model.fearnhead import fearnhead
+from contextmem.spatial.model.filtering import Stimuli
 from contextmem.spatial.model.particles import History, new_history, new_holdings
+from contextmem.spatial.model.spaces import DISC
 from contextmem.spatial.model.transitions import Grill
 
 HERE, USUAL = range(2)
@@ -46,7 +48,7 @@ def click_densities(
     """
     rng = generator(seed)
     aims = _aims(rng)
-    history = new_history(len(dots), N_PARTICLES)
+    history = new_history(Stimuli(dots).opens, context_prior(DISC), N_PARTICLES)
     holdings = new_holdings(len(dots), N_PARTICLES), new_holdings(len(dots), N_PARTICLES)
     densities = np.zeros((len(after), 2, N_SDS))
     for piece in in_pieces(len(after), 100):
@@ -83,6 +85,7 @@ def _follow(
 ) -> bool:
     """Filter up to each click in turn, and weigh it. Returns whether the holdings were swapped."""
     swapped = False
+    point = np.empty(2)
     for asked in range(first, stop):
         done = after[asked - 1] if asked else 0
         if fearnhead(dots, grill, history, held, spare, rng, done, after[asked]):
@@ -98,8 +101,18 @@ def _follow(
             particle = particles[index]
             drawn = _drawn_context(particle, held[index], grill.alpha, aims.context[aim])
             click = clicks[asked]
-            _add_aim(history.pool[particle.context], aims, aim, click, densities[asked, HERE])
-            _add_aim(history.pool[drawn], aims, aim, click, densities[asked, USUAL])
+            _add_aim(
+                history.prior,
+                point,
+                history.pool[particle.context],
+                aims,
+                aim,
+                click,
+                densities[asked, HERE],
+            )
+            _add_aim(
+                history.prior, point, history.pool[drawn], aims, aim, click, densities[asked, USUAL]
+            )
     return swapped
 
 
@@ -115,8 +128,17 @@ def _drawn_context(particle: Record, held: Records, alpha: float, share: float) 
 
 
 @step
-def _add_aim(context: Record, aims: Aims, aim: int, click: Floats, sums: Floats) -> None:
-    x, y = predictive_point(context, aims.tail[aim], aims.cos[aim], aims.sin[aim])
+def _add_aim(
+    prior: ContextPrior,
+    point: Floats,
+    context: Record,
+    aims: Aims,
+    aim: int,
+    click: Floats,
+    sums: Floats,
+) -> None:
+    sample(prior, context, aims.tail[aim], aims.cos[aim], aims.sin[aim], point)
+    x, y = point[0], point[1]
     shrink = 1 / math.sqrt(max(x * x + y * y, 1.0))
     miss = ((x * shrink - click[0]) ** 2 + (y * shrink - click[1]) ** 2) / (2 * WIDEST_SD**2)
     if miss < 12:

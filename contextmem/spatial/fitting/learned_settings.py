@@ -13,7 +13,7 @@ from contextmem.core.estimate import Estimate
 from contextmem.core.parallel import run_all
 from contextmem.core.seeds import Seed
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.model.run import filter_once
+from contextmem.spatial.model.filtering import Stimuli, filter_once
 from contextmem.spatial.model.settings import Settings
 
 MOST_DOTS = 400
@@ -53,7 +53,9 @@ def _posteriors(dots: Floats, seed: Seed) -> tuple[Floats, Floats]:
     filtering = Settings(n_particles=32, method="fearnhead")
     evidence = [
         [
-            filter_once(dots, filtering._replace(alpha=alpha, rho=rho), seed).log_evidence[-1]
+            filter_once(
+                Stimuli(dots), filtering._replace(alpha=alpha, rho=rho, seed=seed)
+            ).log_evidence[-1]
             for rho in special.expit(LOGIT_RHO_ANCHORS)
         ]
         for alpha in np.exp(LOG_ALPHA_ANCHORS)

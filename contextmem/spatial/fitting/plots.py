@@ -14,7 +14,7 @@ from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.fitting.fit import Fit
 from contextmem.spatial.fitting.pull import Lean
 from contextmem.spatial.fitting.stickiness import ALPHAS, Stickiness, own_stickiness
-from contextmem.spatial.model.run import run_filter
+from contextmem.spatial.runs.run import run_filter
 from contextmem.spatial.runs.scores import running_mean
 from contextmem.spatial.simulation.bias import bias_terms
 from contextmem.spatial.simulation.samples import with_response_noise

@@ -11,7 +11,7 @@ from scipy import special
 
 from contextmem.core.arrays import Floats
 from contextmem.core.estimate import Estimate
-from contextmem.core.seeds import Seed, seeds_of_runs
+from contextmem.core.seeds import Seed
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.fitting.held_out_blocks import (
     Regression,
@@ -20,9 +20,7 @@ from contextmem.spatial.fitting.held_out_blocks import (
     regress,
     variance_explained,
 )
-from contextmem.spatial.model.readouts import recall_shifts
-from contextmem.spatial.model.run import filter_once
-from contextmem.spatial.model.settings import PAPER
+from contextmem.spatial.runs.run import run_filter
 from contextmem.spatial.runs.scores import mean_cosine
 from contextmem.spatial.simulation.bias import bias_terms
 
@@ -64,8 +62,7 @@ def fit_lean(subject: Subject, seed: Seed) -> Lean | None:
 
 
 def _papers_shifts(dots: Floats, seed: Seed) -> Floats:
-    pools = (filter_once(dots, PAPER, each).pool for each in seeds_of_runs(seed, N_RUNS))
-    return np.mean([recall_shifts(pool, dots, PAPER.sigma_x) for pool in pools], axis=0)
+    return run_filter(dots, seed=seed, n_runs=N_RUNS).recall() - dots
 
 
 def _pull(regression: Regression, residuals: Floats) -> Estimate:

@@ -5,16 +5,11 @@ import numpy as np
 from contextmem.core.arrays import Floats
 from contextmem.core.compiled import kernel
 from contextmem.core.seeds import Seed
-from contextmem.core.turns import in_pieces
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.fitting.rival import Candidates, Rival
-from contextmem.spatial.model.particles import History
-from contextmem.spatial.model.readouts import belief_at, next_recall_shift
-from contextmem.spatial.model.run import run_filter
-from contextmem.spatial.model.settings import PAPER
-from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.paper import baselines
 from contextmem.spatial.paper.chance import shuffled_recall
+from contextmem.spatial.runs.run import run_filter
 from contextmem.spatial.runs.scores import running_mean
 
 NEVER_RETURNS = 1e12  # An alpha so high that every draw is a new context.
@@ -55,28 +50,6 @@ def _kalman_centres(dots: Floats, drift_variance: float) -> Floats:
     return centres
 
 
-def own_responses(subject: Subject, seed: Seed) -> Candidates:
-    """The same model, but its contexts are learned from where the person said the dots were."""
-    answered = np.isfinite(subject.recalled[:, 0])
-    remembered = np.where(answered[:, None], subject.recalled.clip(-2, 2), subject.studied)
-    run = run_filter(remembered, alpha=1, seed=seed)
-    recalled = subject.studied.copy()
-    for piece in in_pieces(len(recalled), 200):
-        _recall_as_next(run.histories[0], run.grill, PAPER.sigma_x, recalled, *piece)
-    return {"": recalled}
-
-
-@kernel
-def _recall_as_next(
-    history: History, grill: Grill, sigma_x: float, dots: Floats, first: int, stop: int
-) -> None:
-    """Move each dot to where it would be recalled, were it the next in that history."""
-    for trial in range(max(first, 1), stop):
-        belief = belief_at(history, trial, grill.alpha)
-        weights = grill.rho * belief.current + (1 - grill.rho) * belief.usual
-        dots[trial] += next_recall_shift(history.pool, weights, dots[trial], sigma_x)
-
-
 def mean_radius_so_far(subject: Subject, _seed: Seed) -> Candidates:
     return {
         "": baselines.toward_radius(subject, running_mean(np.linalg.norm(subject.studied, axis=1)))
@@ -94,8 +67,7 @@ DRIFT = Rival("One drifting context", "dots", drifting_context)
 CHANCE = Rival(
     "Chance: a shuffled order", "future", lambda subject, seed: {"": shuffled_recall(subject, seed)}
 )
-OWN_RESPONSES = Rival("Model on own earlier responses", "responses", own_responses)
-SEEDED = (PAPERS_MODEL, CHANCE, CHANGE_POINT, OWN_RESPONSES)  # The others need only one go.
+SEEDED = (PAPERS_MODEL, CHANCE, CHANGE_POINT)  # The others need only one go.
 RIVALS = (
     PAPERS_MODEL,
     CHANCE,
@@ -104,7 +76,6 @@ RIVALS = (
     Rival("Toward the centre", "dots", lambda subject, _: {"": baselines.toward_centre(subject)}),
     Rival("Toward the mean radius", "dots", mean_radius_so_far),
     Rival("Known clusters", "blocks", lambda subject, _: {"": baselines.known_clusters(subject)}),
-    OWN_RESPONSES,
     Rival("Toward the previous response", "responses", lambda subject, _: _neighbour(subject, -1)),
     Rival("Control: toward the next response", "future", lambda subject, _: _neighbour(subject, 1)),
 )

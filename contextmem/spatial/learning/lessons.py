@@ -11,10 +11,10 @@ from contextmem.spatial.data.design import Block, session
 from contextmem.spatial.data.subject import Subject, dots_only
 from contextmem.spatial.learning import prior
 from contextmem.spatial.model import readouts
-from contextmem.spatial.model.contexts import ellipse
-from contextmem.spatial.model.run import Run, run_filter
+from contextmem.spatial.model.contexts import context_prior, ellipse
 from contextmem.spatial.model.settings import Settings
-from contextmem.spatial.model.transitions import Grill
+from contextmem.spatial.model.spaces import DISC
+from contextmem.spatial.runs.run import Run, run_filter
 
 STRIPS = 10
 STRIP_LENGTH = 100
@@ -43,7 +43,7 @@ def lesson_subject() -> Subject:
 
 
 def lesson_run(settings: Settings) -> Run:
-    return run_filter(LESSON_DOTS, *settings.for_filter())
+    return Run(LESSON_DOTS, settings)
 
 
 class Lean(NamedTuple):
@@ -58,7 +58,8 @@ class Lean(NamedTuple):
 def lean(sigma_x: float) -> Lean:
     dots = np.vstack([generator(4).normal(0, 0.13, (20, 2)), (0.36, 0.22)])
     run = run_filter(dots, alpha=1e-12, n_particles=1)  # So low that there is one context.
-    outline = ellipse(run.histories[0].pool[-1:].view(np.recarray))[0]
+    (history,) = run.histories
+    outline = ellipse(history.prior, history.pool[-1:].view(np.recarray))[0]
     recalled = run.recall(sigma_x)[-1]
     share = np.linalg.norm(recalled - dots[-1]) / np.linalg.norm(outline[:2] - dots[-1])
     return Lean(dots, outline, recalled, float(share))
@@ -72,12 +73,15 @@ class PriorDraws(NamedTuple):
 
 
 def prior_draws(settings: Settings) -> PriorDraws:
-    grill = Grill(settings.alpha, settings.rho)
+    grill = settings.grill
     rngs = map(generator, spawn(settings.seed, STRIPS + 10))
     labels = np.array([prior.sample_labels(grill, STRIP_LENGTH, next(rngs)) for _ in range(STRIPS)])
     runs = prior.expected_runs(grill, STRIP_LENGTH), 1 + np.count_nonzero(np.diff(labels)) / STRIPS
     # The prior knows nothing of the circle, so show the one of a few tries that fits it best.
-    tries = (prior.sample_dots(labels[0], rng) for rng in rngs)
+    tries = (
+        prior.sample_dots(context_prior(DISC, settings.context_size), labels[0], rng)
+        for rng in rngs
+    )
     return PriorDraws(
         labels,
         min(tries, key=lambda dots: (np.linalg.norm(dots, axis=1) > 1).sum()),
@@ -117,7 +121,9 @@ def follow_history(history: Floats, settings: Settings) -> tuple[Floats, Ints]:
     """For dots left and right of centre: where each was expected, and its context."""
     scale = 0.5
     dots = _scatter(*((scale * side, 0) for side in history), each=1)
-    run = run_filter(dots, settings.alpha, settings.rho, method="fearnhead")
+    run = run_filter(
+        dots, settings.alpha, settings.rho, method="fearnhead", context_size=settings.context_size
+    )
     forecasts = (run.forecast(trial, 1) for trial in range(1, len(dots)))
-    expected = [weights @ pool["x"][: len(weights)] / scale for pool, weights in forecasts]
+    expected = [weights @ pool["x"][: len(weights)] / scale for _, pool, weights in forecasts]
     return np.array([0, *expected]), run.labels()

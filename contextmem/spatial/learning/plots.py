@@ -13,8 +13,8 @@ from contextmem.plotting.palette import (
 )
 from contextmem.plotting.traces import arrows, bars, dots, heatmap, line
 from contextmem.spatial.learning import lessons
-from contextmem.spatial.model.run import Run
 from contextmem.spatial.runs.plots import coloured_dots, last_dot, trial_matrix
+from contextmem.spatial.runs.run import Run
 
 HEIGHT = 350
 

@@ -5,7 +5,7 @@ from scipy import special
 
 from contextmem.core.arrays import Floats, Ints
 from contextmem.core.resampling import pick
-from contextmem.spatial.model.contexts import EMPTY, add_dot, new_pool, predictive_point
+from contextmem.spatial.model.contexts import EMPTY, ContextPrior, add_dot, new_pool, sample
 from contextmem.spatial.model.transitions import Grill, move_probabilities
 
 
@@ -25,15 +25,15 @@ def sample_labels(grill: Grill, n_trials: int, rng: np.random.Generator) -> Ints
     return labels
 
 
-def sample_dots(labels: Ints, rng: np.random.Generator) -> Floats:
+def sample_dots(prior: ContextPrior, labels: Ints, rng: np.random.Generator) -> Floats:
     """The dots those contexts might produce: each from its context's predictive so far."""
-    contexts = new_pool(0)[[EMPTY] * (labels.max() + 1)]
+    contexts = new_pool(prior)[[EMPTY] * (labels.max() + 1)]
     dots = np.empty((len(labels), 2))
     for trial, (tail, turn) in enumerate(rng.random((len(labels), 2))):
         context = contexts[labels[trial]]
         angle = 2 * np.pi * turn
-        dots[trial] = predictive_point(context, 1 - tail, np.cos(angle), np.sin(angle))
-        add_dot(context, dots[trial], context)
+        sample(prior, context, 1 - tail, np.cos(angle), np.sin(angle), dots[trial])
+        add_dot(prior, context, dots[trial], context)
     return dots
 
 

@@ -13,6 +13,7 @@ from contextmem.core.resampling import normalise, pick, systematic
 from contextmem.spatial.model.particles import (
     History,
     finish_trial,
+    forgetting,
     inherit,
     make_move,
     weigh_moves,
@@ -53,6 +54,8 @@ def chen_liu(
     for trial in range(done + 1, until + 1):
         dot = dots[trial - 1]
         parents = history.particles[trial - 1]
+        if history.opens[trial]:
+            parents = forgetting(parents)
 
         resampled = too_uneven(weights)
         if resampled:
@@ -67,9 +70,9 @@ def chen_liu(
             particle = history.particles[trial, index]
             particle.ancestor = ancestors[index] if resampled else index
             parent = parents[particle.ancestor]
-            predicted = weigh_moves(parent, held[index], history.pool, dot, trial, grill, moves)
+            predicted = weigh_moves(parent, held[index], history, dot, trial, grill, moves)
             move = pick(moves, parent.n_contexts + 2, predicted * rng.random())
-            make_move(history, trial, dot, particle, held[index], move, moves[move])
+            make_move(history, trial, dot, parent, particle, held[index], move, moves[move])
             weights[index] *= predicted
 
         finish_trial(history, trial, weights, normalise(weights))

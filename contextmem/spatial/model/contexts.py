@@ -1,23 +1,24 @@
-"""A context: a 2-D Gaussian whose mean and covariance are learned from its dots.
+"""A context: a Gaussian whose centre and spread are learned from its dots.
 
-Under the Normal-inverse-Wishart prior a context needs only its number of dots, its centre (x, y)
-and its scatter matrix Lambda (xx, xy, yy). Most particles hold the same few contexts, so each
-distinct one is stored once, in a pool. Adding a dot leaves the old entry alone and appends a child:
-a context's dots are the `trial` fields along its chain of parents.
+A context needs only its number of dots, its centre (x, y) and its scatter matrix (xx, xy, yy). In
+the disc its prior is Normal-inverse-Wishart. On a line or a ring it has only x and xx, and the
+prior on its centre is flat. The steps here are the only ones that tell these apart.
+
+Most particles hold the same few contexts, so each distinct one is stored once, in a pool. Adding a
+dot leaves the old entry alone and appends a child: a context's dots are the `trial` fields along
+its chain of parents.
 """
 
 import math
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from contextmem.core.arrays import Floats, Record, Records, record_type
 from contextmem.core.compiled import step
-
-# The authors' prior, for a circle of radius 1.
-MU_0 = (0.04334575, 0.02048786)
-KAPPA_0 = 0.0255663956
-NU_0 = 2.7844579
-LAMBDA_0 = 0.00523967
+from contextmem.spatial.model.spaces import IN_DISC, ON_RING, PAPERS_SIZE, Space, wrap
+from contextmem.tables.limits import MAX_TRIALS
 
 EMPTY = 0  # The pool's first entry: the prior, with no dots.
 
@@ -25,19 +26,55 @@ EMPTY = 0  # The pool's first entry: the prior, with no dots.
 # `density` and `child` are worked out once a trial, and `seen_at` says for which.
 CONTEXT = record_type("x y xx xy yy weight density", "n_dots trial parent child seen_at")
 
+# Gamma((f + 1) / 2) / (Gamma(f / 2) sqrt(pi)), by the degrees of freedom f of a Student-t.
+_T_HEIGHTS = np.exp(
+    np.diff([0, *(math.lgamma(f / 2) for f in range(1, MAX_TRIALS + 7))]) - math.log(math.pi) / 2
+)
 
-def new_pool(capacity: int) -> Records:
+
+class ContextPrior(NamedTuple):
+    """What a context is expected to look like before it has any dots. It is the twin of Grill."""
+
+    space: int
+    x: float  # Its centre,
+    y: float
+    kappa: float  # which is worth this many dots.
+    scatter: float  # Its scatter along each axis,
+    nu: float  # which is worth this many.
+
+
+@lru_cache(maxsize=256)
+def context_prior(space: Space, size: float | None = None) -> ContextPrior:
+    """`size` is the spread that a context is expected to have."""
+    size = size or space.usual_size
+    if space.code != IN_DISC:
+        return ContextPrior(space.code, 0.0, 0.0, 0.0, 4 * size**2, 4.0)
+    # The authors' values. Kappa grows with the scatter, so that contexts still open all over.
+    growth = (size / PAPERS_SIZE) ** 2
+    return ContextPrior(
+        IN_DISC, 0.04334575, 0.02048786, 0.0255663956 * growth, 0.00523967 * growth, 2.7844579
+    )
+
+
+def new_pool(prior: ContextPrior, capacity: int = 0) -> Records:
     pool = np.empty(capacity + 1, CONTEXT)
-    pool[EMPTY] = (*MU_0, LAMBDA_0, 0, LAMBDA_0, 0, 0, 0, 0, EMPTY, EMPTY, 0)
+    pool[EMPTY] = (prior.x, prior.y, prior.scatter, 0, prior.scatter, 0, 0, 0, 0, EMPTY, EMPTY, 0)
     return pool
 
 
 @step
-def add_dot(parent: Record, dot: Floats, child: Record) -> None:
+def offset_along(prior: ContextPrior, context: Record, dot: Floats) -> float:
+    offset = dot[0] - context.x
+    return wrap(offset) if prior.space == ON_RING else offset
+
+
+@step
+def add_dot(prior: ContextPrior, parent: Record, dot: Floats, child: Record) -> None:
     """Write to `child` the statistics of `parent` with one more dot."""
-    kappa = KAPPA_0 + parent.n_dots
-    dx, dy = dot[0] - parent.x, dot[1] - parent.y
+    kappa = prior.kappa + parent.n_dots
     gain = kappa / (kappa + 1)
+    dx = offset_along(prior, parent, dot)
+    dy = dot[1] - parent.y if prior.space == IN_DISC else 0.0
     child.xx = parent.xx + gain * dx * dx
     child.xy = parent.xy + gain * dx * dy
     child.yy = parent.yy + gain * dy * dy
@@ -47,19 +84,26 @@ def add_dot(parent: Record, dot: Floats, child: Record) -> None:
 
 
 @step
-def student_t(context: Record) -> tuple[float, float, float]:
-    """The predictive's degrees of freedom, its shape as a multiple of Lambda, and det(Lambda)."""
-    kappa = KAPPA_0 + context.n_dots
-    freedom = NU_0 + context.n_dots - 1
-    # The floor holds in exact arithmetic; far-off collinear dots could round below it.
-    determinant = max(context.xx * context.yy - context.xy**2, LAMBDA_0**2)
-    return freedom, (kappa + 1) / (kappa * freedom), determinant
+def student_t(prior: ContextPrior, context: Record) -> tuple[float, float]:
+    """The predictive's degrees of freedom, and its shape as a multiple of the scatter."""
+    kappa = prior.kappa + context.n_dots
+    freedom = prior.nu + context.n_dots - 1
+    return freedom, (kappa + 1) / (kappa * freedom)
 
 
 @step
-def density(context: Record, dot: Floats) -> float:
+def determinant_of(prior: ContextPrior, context: Record) -> float:
+    # The floor holds in exact arithmetic; far-off collinear dots could round below it.
+    return max(context.xx * context.yy - context.xy**2, prior.scatter**2)
+
+
+@step
+def density(prior: ContextPrior, context: Record, dot: Floats) -> float:
     """How well the context predicts `dot`: its posterior predictive density."""
-    freedom, scale, determinant = student_t(context)
+    if prior.space != IN_DISC:
+        return _density_along(prior, context, dot)
+    freedom, scale = student_t(prior, context)
+    determinant = determinant_of(prior, context)
     dx, dy = dot[0] - context.x, dot[1] - context.y
     spread = max(context.yy * dx * dx - 2 * context.xy * dx * dy + context.xx * dy * dy, 0.0)
     falloff = math.log(1 + spread / (determinant * scale * freedom))
@@ -67,38 +111,71 @@ def density(context: Record, dot: Floats) -> float:
 
 
 @step
-def predictive_point(context: Record, tail: float, cos: float, sin: float) -> tuple[float, float]:
-    """The point, in one direction, beyond which a share `tail` of the predictive lies."""
-    freedom, scale, determinant = student_t(context)
-    reach = math.sqrt(scale * freedom * (tail ** (-2 / freedom) - 1) / context.xx)
-    return (
-        context.x + reach * context.xx * cos,
-        context.y + reach * (context.xy * cos + math.sqrt(determinant) * sin),
-    )
+def _density_along(prior: ContextPrior, context: Record, dot: Floats) -> float:
+    if context.n_dots == 0:
+        return 0.5
+    freedom, scale = student_t(prior, context)
+    width = context.xx * scale * freedom
+    offset = offset_along(prior, context, dot)
+    power = int(freedom) + 1
+    total = math.sqrt(width / (width + offset**2)) ** power
+    if prior.space == ON_RING:  # The tails go on round it, both ways.
+        total += math.sqrt(width / (width + (offset - 2) ** 2)) ** power
+        total += math.sqrt(width / (width + (offset + 2) ** 2)) ** power
+    return total * _T_HEIGHTS[int(freedom)] / math.sqrt(width)
 
 
 @step
-def covariance(context: Record) -> tuple[float, float, float]:
+def sample(
+    prior: ContextPrior, context: Record, tail: float, cos: float, sin: float, point: Floats
+) -> None:
+    """Write a draw from the predictive to `point`, given a uniform `tail` and direction.
+
+    It is the point in that direction beyond which a share `tail` lies. On a line it is the shadow
+    of that point, since one coordinate of a Student-t is a Student-t.
+    """
+    if prior.space != IN_DISC and context.n_dots == 0:
+        point[0] = 1 - 2 * tail
+        return
+    freedom, scale = student_t(prior, context)
+    reach = math.sqrt(scale * freedom * (tail ** (-2 / freedom) - 1) / context.xx)
+    point[0] = context.x + reach * context.xx * cos
+    if prior.space == IN_DISC:
+        across = math.sqrt(determinant_of(prior, context))
+        point[1] = context.y + reach * (context.xy * cos + across * sin)
+    elif prior.space == ON_RING:
+        point[0] = wrap(point[0])
+
+
+@step
+def covariance(prior: ContextPrior, context: Record) -> tuple[float, float, float]:
     """E[Sigma] as (xx, xy, yy), for a context with at least one dot."""
-    divisor = NU_0 + context.n_dots - 3
+    divisor = prior.nu + context.n_dots - 3
     return context.xx / divisor, context.xy / divisor, context.yy / divisor
 
 
 @step
-def recall_shift(context: Record, dot: Floats, sigma_x: float) -> tuple[float, float]:
+def add_recall_shift(
+    prior: ContextPrior, context: Record, dot: Floats, sigma_x: float, weight: float, shift: Floats
+) -> None:
     """From `dot` to the precision-weighted mean of its memory trace and the context's centre."""
-    xx, xy, yy = covariance(context)
+    xx, xy, yy = covariance(prior, context)
     noise = sigma_x * sigma_x
     xx = xx + noise
+    dx = -offset_along(prior, context, dot)
+    if prior.space != IN_DISC:
+        shift[0] += weight * dx * noise / xx
+        return
     yy = yy + noise
-    dx, dy = context.x - dot[0], context.y - dot[1]
-    gain = noise / max(xx * yy - xy * xy, noise * noise)
-    return gain * (yy * dx - xy * dy), gain * (xx * dy - xy * dx)
+    dy = context.y - dot[1]
+    gain = weight * noise / max(xx * yy - xy * xy, noise * noise)
+    shift[0] += gain * (yy * dx - xy * dy)
+    shift[1] += gain * (xx * dy - xy * dx)
 
 
-def ellipse(contexts: Records) -> Floats:
+def ellipse(prior: ContextPrior, contexts: Records) -> Floats:
     """(contexts, 5): centre, half-axes and angle of the outline two standard deviations out."""
-    xx, xy, yy = covariance(contexts)
+    xx, xy, yy = covariance(prior, contexts)
     mean = (xx + yy) / 2
     gap = np.hypot((xx - yy) / 2, xy)
     long = 2 * np.sqrt(mean + gap)

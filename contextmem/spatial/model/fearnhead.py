@@ -13,6 +13,7 @@ from contextmem.core.resampling import normalise
 from contextmem.spatial.model.particles import (
     History,
     finish_trial,
+    forgetting,
     inherit,
     make_move,
     weigh_moves,
@@ -98,13 +99,15 @@ def fearnhead(
     for trial in range(done + 1, until + 1):
         dot = dots[trial - 1]
         parents = history.particles[trial - 1]
+        if history.opens[trial]:
+            parents = forgetting(parents)
 
         evidence = 0.0
         for index in range(alive):
             parent = parents[index]
             starts[index + 1] = starts[index] + parent.n_contexts + 2
             moves = candidates[starts[index] : starts[index + 1]]
-            predicted = weigh_moves(parent, held[index], history.pool, dot, trial, grill, moves)
+            predicted = weigh_moves(parent, held[index], history, dot, trial, grill, moves)
             evidence += parent.weight * predicted
             sticking[index] = merge_sticking(parent, moves, n_particles)
             for move in range(len(moves)):
@@ -132,7 +135,14 @@ def fearnhead(
                     share = sticking[ancestor]
             inherit(parent, held[ancestor], spare[index])
             make_move(
-                history, trial, dot, particle, spare[index], move, weight / parent.weight * share
+                history,
+                trial,
+                dot,
+                parent,
+                particle,
+                spare[index],
+                move,
+                weight / parent.weight * share,
             )
         held, spare = spare, held
         swapped = not swapped

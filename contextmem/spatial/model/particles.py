@@ -1,17 +1,19 @@
 """A particle: one story of which dot came from which context, and the moves that extend it.
 
 A particle with C contexts has C + 2 moves: 0 to C - 1 draw an old context, C draws a new one and
-C + 1 sticks. Both filters are built from the steps here.
+C + 1 sticks. Both filters are built from the steps here. A particle holds only the contexts
+of the episode that it is in.
 """
 
 import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from contextmem.core.arrays import Floats, Ints, Record, Records, record_type
-from contextmem.core.compiled import step
-from contextmem.spatial.model.contexts import EMPTY, add_dot, density, new_pool
+from contextmem.core.compiled import kernel, step
+from contextmem.spatial.model.contexts import EMPTY, ContextPrior, add_dot, density, new_pool
 from contextmem.spatial.model.transitions import Grill, move_probabilities
 
 # A particle just after a trial. That trial's dot joined its context number `label`, which is pool
@@ -28,14 +30,18 @@ class History(NamedTuple):
     pool: Records  # Every distinct context, in the order made.
     pool_end: Ints  # How much of the pool existed after each trial.
     log_evidence: Floats  # log p(dots 1 to t)
+    opens: NDArray[np.bool_]  # Whether a trial is the first of an episode.
+    prior: ContextPrior
 
 
-def new_history(n_trials: int, n_particles: int) -> History:
+def new_history(opens: NDArray[np.bool_], prior: ContextPrior, n_particles: int) -> History:
     return History(
-        np.zeros((n_trials + 1, n_particles), PARTICLE),
-        new_pool(n_trials * n_particles),
-        np.ones(n_trials + 1, np.int64),
-        np.zeros(n_trials + 1),
+        np.zeros((len(opens), n_particles), PARTICLE),
+        new_pool(prior, (len(opens) - 1) * n_particles),
+        np.ones(len(opens), np.int64),
+        np.zeros(len(opens)),
+        opens,
+        prior,
     )
 
 
@@ -44,10 +50,20 @@ def new_holdings(n_trials: int, n_particles: int) -> Records:
     return np.empty((n_trials + 1, n_particles), HELD).T
 
 
+@kernel
+def forgetting(particles: Records) -> Records:
+    """The particles as a new episode finds them: with their weights, and no contexts."""
+    blank = particles.copy()
+    for particle in blank:
+        particle.label = particle.draws = particle.n_contexts = 0
+    return blank
+
+
 @step
-def likelihood(context: Record, dot: Floats, trial: int) -> float:
+def likelihood(history: History, index: int, dot: Floats, trial: int) -> float:
+    context = history.pool[index]
     if context.seen_at != trial:
-        context.density = density(context, dot)
+        context.density = density(history.prior, context, dot)
         context.child = EMPTY
         context.seen_at = trial
     return context.density
@@ -57,7 +73,7 @@ def likelihood(context: Record, dot: Floats, trial: int) -> float:
 def weigh_moves(
     particle: Record,
     held: Records,
-    pool: Records,
+    history: History,
     dot: Floats,
     trial: int,
     grill: Grill,
@@ -66,12 +82,12 @@ def weigh_moves(
     """Fill `moves` with prior x likelihood, and return their sum: p(dot | this story)."""
     stick, per_draw, new = move_probabilities(grill, particle.draws)
     count = particle.n_contexts
-    moves[count] = new * likelihood(pool[EMPTY], dot, trial)
-    moves[count + 1] = stick * likelihood(pool[particle.context], dot, trial)
+    moves[count] = new * likelihood(history, EMPTY, dot, trial)
+    moves[count + 1] = stick * likelihood(history, particle.context, dot, trial)
     total = moves[count] + moves[count + 1]
     for label in range(count):
         old = held[label]
-        moves[label] = per_draw * old.draws * likelihood(pool[old.context], dot, trial)
+        moves[label] = per_draw * old.draws * likelihood(history, old.context, dot, trial)
         total += moves[label]
     return total
 
@@ -90,7 +106,7 @@ def with_dot(history: History, index: int, dot: Floats, trial: int) -> int:
         parent.child = history.pool_end[trial]
         history.pool_end[trial] += 1
         child = history.pool[parent.child]
-        add_dot(parent, dot, child)
+        add_dot(history.prior, parent, dot, child)
         child.trial = trial
         child.parent = index
         child.weight = 0.0
@@ -103,13 +119,13 @@ def make_move(
     history: History,
     trial: int,
     dot: Floats,
+    parent: Record,
     particle: Record,
     held: Records,
     move: int,
     odds: float,
 ) -> None:
-    """Extend the story of `particle.ancestor` by `move`, whose prior x likelihood is `odds`."""
-    parent = history.particles[trial - 1, particle.ancestor]
+    """Extend the story of `parent` by `move`, whose prior x likelihood is `odds`."""
     is_new = move == parent.n_contexts
     is_draw = move <= parent.n_contexts
     particle.label = move if is_draw else parent.label

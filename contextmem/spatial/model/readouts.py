@@ -12,13 +12,7 @@ from numpy.typing import NDArray
 
 from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.compiled import kernel
-from contextmem.spatial.model.contexts import (
-    EMPTY,
-    add_dot,
-    density,
-    predictive_point,
-    recall_shift,
-)
+from contextmem.spatial.model.contexts import EMPTY, ContextPrior, add_recall_shift, density, sample
 from contextmem.spatial.model.particles import History
 
 
@@ -58,9 +52,12 @@ def belief_at(history: History, trial: int, alpha: float) -> Belief:
             particle = history.particles[earlier, places[line]]
             in_story[particle.context] += weight
             # A context takes over the draws of its parent, which this story no longer holds.
-            drew = particle.draws - history.particles[earlier - 1, particle.ancestor].draws
+            before = history.particles[earlier - 1, particle.ancestor]
+            drew = 1 if history.opens[earlier] else particle.draws - before.draws
             usual[particle.context] += share * particle.own_draws
             usual[history.pool[particle.context].parent] -= share * (particle.own_draws - drew)
+            if history.opens[earlier]:  # No draw can pick a context of an earlier episode.
+                share = 0.0
             # Ancestors are in order, so lines that join are neighbours.
             if merged > 0 and places[merged - 1] == particle.ancestor:
                 weights[merged - 1] += weight
@@ -110,21 +107,24 @@ def changes(history: History) -> Floats:
 
 @kernel
 def mean_contexts(history: History) -> Floats:
-    """(trials,): the expected number of contexts so far."""
+    """(trials,): the expected number of contexts so far, forgotten ones included."""
     means = np.zeros(len(history.particles) - 1)
+    forgotten = 0.0
     for trial in range(1, len(history.particles)):
+        if history.opens[trial] and trial > 1:
+            forgotten = means[trial - 2]
+        means[trial - 1] = forgotten
         for particle in history.particles[trial]:
             means[trial - 1] += particle.weight * particle.n_contexts
     return means
 
 
 @kernel
-def recall_shifts(pool: Records, dots: Floats, sigma_x: float) -> Floats:
-    shifts = np.zeros((len(dots), 2))
+def recall_shifts(prior: ContextPrior, pool: Records, dots: Floats, sigma_x: float) -> Floats:
+    shifts = np.zeros(dots.shape)
     for context in pool[1:]:
-        dx, dy = recall_shift(context, dots[context.trial - 1], sigma_x)
-        shifts[context.trial - 1, 0] += context.weight * dx
-        shifts[context.trial - 1, 1] += context.weight * dy
+        row = context.trial - 1
+        add_recall_shift(prior, context, dots[row], sigma_x, context.weight, shifts[row])
     return shifts
 
 
@@ -136,6 +136,12 @@ def story(history: History, trial: int, place: int) -> Ints:
         particle = history.particles[earlier, place]
         labels[earlier - 1] = particle.label
         place = particle.ancestor
+    forgotten = found = 0
+    for dot in range(trial):  # Each episode's labels follow on from the last one's.
+        if history.opens[dot + 1]:
+            forgotten = found
+        labels[dot] += forgotten
+        found = max(found, labels[dot] + 1)
     return labels
 
 
@@ -175,41 +181,24 @@ def sampling_noise(uniform: Floats) -> Noise:
 
 
 @kernel
-def sample_mixture(pool: Records, weights: Floats, noise: Noise, out: Floats) -> None:
+def sample_mixture(
+    prior: ContextPrior, pool: Records, weights: Floats, noise: Noise, out: Floats
+) -> None:
     """Draw points from the contexts' predictive distributions, mixed by `weights`."""
     index = 0
     covered = weights[0]
-    for sample in range(len(noise.place)):
-        while covered <= noise.choice[sample] and index < len(weights) - 1:
+    for draw in range(len(noise.place)):
+        while covered <= noise.choice[draw] and index < len(weights) - 1:
             index += 1
             covered += weights[index]
-        x, y = predictive_point(
-            pool[index], noise.tail[sample], noise.cos[sample], noise.sin[sample]
-        )
-        out[noise.place[sample], 0] = x
-        out[noise.place[sample], 1] = y
+        point = out[noise.place[draw]]
+        sample(prior, pool[index], noise.tail[draw], noise.cos[draw], noise.sin[draw], point)
 
 
 @kernel
-def mixture_density(pool: Records, weights: Floats, dot: Floats) -> float:
+def mixture_density(prior: ContextPrior, pool: Records, weights: Floats, dot: Floats) -> float:
     total = 0.0
     for index in range(len(weights)):
         if weights[index] > 0:
-            total += weights[index] * density(pool[index], dot)
+            total += weights[index] * density(prior, pool[index], dot)
     return total
-
-
-@kernel
-def next_recall_shift(pool: Records, weights: Floats, dot: Floats, sigma_x: float) -> Floats:
-    """The recall shift of `dot`, were it to come next from the contexts mixed by `weights`."""
-    joined = pool[:1].copy()[0]
-    shift = np.zeros(2)
-    total = mixture_density(pool, weights, dot)
-    for index in range(len(weights)):
-        if weights[index] > 0:
-            posterior = weights[index] * density(pool[index], dot) / total
-            add_dot(pool[index], dot, joined)
-            dx, dy = recall_shift(joined, dot, sigma_x)
-            shift[0] += posterior * dx
-            shift[1] += posterior * dy
-    return shift

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from contextmem.core import checks
 from contextmem.core.errors import InputError
+from contextmem.core.seeds import Seed, checked_seed
+from contextmem.spatial.model.spaces import Space
+from contextmem.spatial.model.transitions import Grill
 
 MAX_TRIALS_X_PARTICLES = 4_000_000  # Keeps the worst run under 1 GB.
 # Every particle weighs every one of its contexts on every trial, so this bounds a run's time.
@@ -21,13 +24,17 @@ class Settings(NamedTuple):
     rho: float = 0.9
     sigma_x: float = 0.1
     n_particles: int = 100
-    seed: int = 0
+    seed: Seed = 0
     method: str = "chen-liu"
     n_runs: int = 1
+    context_size: float | None = None  # None is the usual size in the subject's space.
 
-    def for_filter(self) -> tuple[float, float, int, int, str, int]:
-        """The arguments of `run_filter` after the dots. Memory noise is not among them."""
-        return self.alpha, self.rho, self.n_particles, self.seed, self.method, self.n_runs
+    @property
+    def grill(self) -> Grill:
+        return Grill(self.alpha, self.rho)
+
+    def in_space(self, space: Space) -> "Settings":
+        return self if self.context_size else self._replace(context_size=space.usual_size)
 
     @property
     def gives_accurate_evidence(self) -> bool:
@@ -44,23 +51,25 @@ class Settings(NamedTuple):
             checks.number("rho", self.rho, 0, 1, below=True),
             checks.number("sigma_x", self.sigma_x, 1e-6, 1e6),
             n_particles,
-            checks.whole("seed", self.seed, 0, 2**64 - 1),
+            checked_seed(self.seed),
             self.method,
             checks.whole(f"n_runs ({size})", self.n_runs, 1, most_runs),
+            None
+            if self.context_size is None
+            else checks.number("context_size", self.context_size, 1e-3, 1),
         )
 
-    def words(self) -> dict[str, str]:
+    def words(self, space: Space) -> dict[str, str]:
         """By the name of the setting that each phrase gives."""
         particles = f"{self.n_particles:,} particle{'s' * (self.n_particles > 1)}"
+        is_usual = self.context_size in (None, space.usual_size)
         return {
             "alpha": f"α {self.alpha:g}",
             "rho": f"ρ {self.rho:g}",
             "sigma_x": f"σx {self.sigma_x:g}",
+            **({} if is_usual else {"context_size": f"context size {self.context_size:g}"}),
             "n_particles": particles + " (Fearnhead)" * (self.method == "fearnhead"),
         }
-
-    def __str__(self) -> str:
-        return ", ".join(self.words().values())
 
 
 PAPER = Settings()

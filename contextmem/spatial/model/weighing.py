@@ -36,7 +36,7 @@ def weigh_choices(
     odds = np.zeros((2, 3))
     prior = odds[0]
     joint = odds[1]
-    if trial == 1:
+    if history.opens[trial]:
         prior[NEW] = joint[NEW] = 1.0
         return odds
 
@@ -52,9 +52,9 @@ def weigh_choices(
             returning[index] = 0.0
 
     prior[STAY], prior[RETURN], prior[NEW] = prior_of_choices(history.particles[trial - 1], grill)
-    joint[STAY] = mixture_density(history.pool, staying, dot)
-    joint[RETURN] = mixture_density(history.pool, returning, dot)
-    joint[NEW] = prior[NEW] * density(history.pool[EMPTY], dot)
+    joint[STAY] = mixture_density(history.prior, history.pool, staying, dot)
+    joint[RETURN] = mixture_density(history.prior, history.pool, returning, dot)
+    joint[NEW] = prior[NEW] * density(history.prior, history.pool[EMPTY], dot)
     joint /= joint.sum()
     return odds
 

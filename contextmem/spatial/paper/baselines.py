@@ -6,29 +6,37 @@ import pandas as pd
 from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.compiled import kernel
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.model.contexts import EMPTY, add_dot, new_pool, recall_shift
+from contextmem.spatial.model.contexts import (
+    EMPTY,
+    ContextPrior,
+    add_dot,
+    add_recall_shift,
+    context_prior,
+    new_pool,
+)
 from contextmem.spatial.model.settings import PAPER
 from contextmem.spatial.runs.scores import mean_cosine
 
 
 def known_clusters(subject: Subject, sigma_x: float = PAPER.sigma_x) -> Floats:
     """The model's recall rule, told each dot's true block. NaN where that is unknown."""
-    pool = new_pool(0).repeat(subject.blocks.max() + 1)
-    return _recall_by_block(subject.studied, subject.blocks, pool, sigma_x)
+    prior = context_prior(subject.space)
+    pool = new_pool(prior).repeat(subject.blocks.max() + 1)
+    shifts = _shifts_by_block(prior, subject.studied, subject.blocks, pool, sigma_x)
+    return np.where(subject.blocks[:, None] > 0, subject.studied + shifts, np.nan)
 
 
 @kernel
-def _recall_by_block(dots: Floats, blocks: Ints, pool: Records, sigma_x: float) -> Floats:
-    recalled = np.full(dots.shape, np.nan)
+def _shifts_by_block(
+    prior: ContextPrior, dots: Floats, blocks: Ints, pool: Records, sigma_x: float
+) -> Floats:
+    shifts = np.zeros(dots.shape)
     for trial in range(len(dots)):
         if blocks[trial] != EMPTY:
             context = pool[blocks[trial]]
-            dot = dots[trial]
-            add_dot(context, dot, context)
-            dx, dy = recall_shift(context, dot, sigma_x)
-            recalled[trial, 0] = dot[0] + dx
-            recalled[trial, 1] = dot[1] + dy
-    return recalled
+            add_dot(prior, context, dots[trial], context)
+            add_recall_shift(prior, context, dots[trial], sigma_x, 1.0, shifts[trial])
+    return shifts
 
 
 def toward_centre(subject: Subject) -> Floats:

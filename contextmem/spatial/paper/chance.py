@@ -10,7 +10,7 @@ import numpy as np
 from contextmem.core.arrays import Floats
 from contextmem.core.seeds import Seed, generator, spawn
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.model.run import run_filter
+from contextmem.spatial.runs.run import run_filter
 from contextmem.spatial.runs.scores import cosines
 
 

@@ -9,21 +9,24 @@ import pandas as pd
 
 from contextmem.core.arrays import Floats, Ints
 from contextmem.core.compiled import kernel
+from contextmem.core.errors import InputError
 from contextmem.core.parallel import in_stages, run_all
 from contextmem.core.seeds import Seed, generator, spawn
 from contextmem.core.turns import in_pieces
 from contextmem.spatial.data.subject import Subject, describe
 from contextmem.spatial.model.particles import History
 from contextmem.spatial.model.readouts import Noise, belief_at, sample_mixture
-from contextmem.spatial.model.run import run_filter
 from contextmem.spatial.model.settings import PAPER
+from contextmem.spatial.model.spaces import DISC
 from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.paper.baselines import baseline_scores
 from contextmem.spatial.paper.chance import chance_cosines
+from contextmem.spatial.runs.run import run_filter
 from contextmem.spatial.runs.scores import running_mean
 from contextmem.spatial.runs.sweep import repetitions_for, sweep
 
 SAMPLES = 100
+ONLY_DOTS = "The paper is about dots in a circle, so it has nothing to say of a line or a ring."
 
 
 class Replication(NamedTuple):
@@ -36,6 +39,8 @@ class Replication(NamedTuple):
 
 
 def replicate(group: list[Subject], seed: int = 0) -> Replication:
+    if any(subject.space != DISC for subject in group):
+        raise InputError(ONLY_DOTS)
     count = repetitions_for(group, most=20, trials=32_000)
     stages: list[Callable[[], Any]] = [
         partial(sweep, group, sigma_x=PAPER.sigma_x, repetitions=count, seed=seed, evidence=False),
@@ -58,10 +63,10 @@ def prediction_distances(subject: Subject, seed: Seed, repetitions: int) -> pd.D
     last_dots = subject.studied[after - 1]
     sums = np.zeros(len(after))
     for run_seed in spawn(seed, repetitions if len(after) else 0):
-        run = run_filter(subject.studied, seed=run_seed)
+        run = run_filter(subject, seed=run_seed)
         asked = after, horizons, last_dots, generator(spawn(run_seed, 1)[0])
         for piece in in_pieces(len(after), 200):
-            _add_distances(run.histories[0], run.grill, *asked, sums, *piece)
+            _add_distances(run.histories[0], run.settings.grill, *asked, sums, *piece)
     person = np.linalg.norm(positions - last_dots, axis=1)
     model = sums / (repetitions * SAMPLES)
     columns = {"subject": subject.name, "horizon": horizons, "person": person, "model": model}
@@ -97,7 +102,7 @@ def _add_distances(
         belief = belief_at(history, after[row], grill.alpha)
         stays = grill.rho ** horizons[row]
         weights = stays * belief.current + (1 - stays) * belief.usual
-        sample_mixture(history.pool, weights, noise, samples)
+        sample_mixture(history.prior, history.pool, weights, noise, samples)
         for x, y in samples:
             sums[row] += np.hypot(x - last_dots[row, 0], y - last_dots[row, 1])
 

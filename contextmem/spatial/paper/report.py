@@ -8,11 +8,11 @@ import plotly.io
 from contextmem import __version__
 from contextmem.plotting.figure import PLOTLY_CONFIG, Figure
 from contextmem.spatial.data.subject import Subject, describe, what_is_missing
-from contextmem.spatial.model.run import run_filter
 from contextmem.spatial.paper import plots as group_plots
 from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, claims_table
 from contextmem.spatial.paper.replication import Replication
 from contextmem.spatial.runs import plots as dot_plots
+from contextmem.spatial.runs.run import run_filter
 
 
 class Plate(NamedTuple):
@@ -22,7 +22,7 @@ class Plate(NamedTuple):
 
 
 def plates(subject: Subject, replication: Replication, seed: int) -> list[Plate]:
-    run = run_filter(subject.studied, seed=seed)
+    run = run_filter(subject, seed=seed)
     has_fits = replication.fits["cosine"].notna().any()
     distances = replication.distances
     return [

@@ -18,13 +18,20 @@ DIALS = {
     ),
     "sigma_x": Dial(
         "Memory noise σx",
-        "How blurred the memory of a dot is, in circle radii. A blurrier memory leans harder on "
-        "its context. It changes the recall arrows only, never the clustering.",
+        "How blurred the memory of a dot is, where 1 is the circle's radius or half the axis. A "
+        "blurrier memory leans harder on its context. It changes the recall arrows only, "
+        "never the clustering.",
         log_positions(0.01, 1),
     ),
     "n_particles": Dial(
         "Particles",
         "How many rival stories each run keeps about which dot came from which context.",
         tuple(map(round, log_positions(1, MOST_PARTICLES))),
+    ),
+    "context_size": Dial(
+        "Context size",
+        "How widely a new context is expected to scatter, in the units of σx. Contexts soon learn "
+        "their own size, so this matters most when it is too large.",
+        log_positions(0.01, 0.5),
     ),
 }

@@ -14,12 +14,11 @@ from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.compiled import kernel
 from contextmem.core.cores import CORES
 from contextmem.core.parallel import run_all
-from contextmem.core.seeds import seeds_of_runs
 from contextmem.core.turns import in_pieces
 from contextmem.spatial.model import readouts
+from contextmem.spatial.model.filtering import Stimuli, each_run, filter_once
 from contextmem.spatial.model.particles import History
 from contextmem.spatial.model.readouts import Noise
-from contextmem.spatial.model.run import filter_once
 from contextmem.spatial.model.settings import Settings, is_large
 from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.model.weighing import prior_of_choices, weigh_choices, with_fit, with_prior
@@ -36,7 +35,7 @@ class Frames(NamedTuple):
     gaps: NDArray[np.int32]
     amounts: NDArray[np.int8]
     stories: NDArray[np.int16]  # (frames, runs, dots): one from each run
-    here: Floats  # (frames, CLOUD_SIZE, 2): predictions if the context sticks
+    here: Floats  # (frames, samples, dims): predictions if the context sticks
     usual: Floats  # The same, if it does not.
     why: Floats  # (frames, 3, choices): prior, fit and belief
     why_nearby: Floats  # (grills, frames, 3, choices): the same particles under other priors
@@ -61,13 +60,15 @@ class _Sheet(NamedTuple):
 
 
 def read_frames(
-    dots: Floats,
+    stimuli: Stimuli,
     settings: Settings,
     rows: Ints,
     only: int | None = None,
     nearby: Sequence[Grill] = (),
+    n_samples: int = CLOUD_SIZE,
 ) -> Frames:
     """A frame for each trial in `rows`, which are also the matrix's, or for frame `only` alone."""
+    dots = stimuli.dots
     frames = np.arange(len(rows)) if only is None else np.array([only])
     row_of = np.full(len(dots) + 1, -1)
     row_of[rows] = np.arange(len(rows))
@@ -77,8 +78,8 @@ def read_frames(
         np.arange(len(rows)) * np.arange(-1, len(rows) - 1) // 2,
         np.r_[0, np.cumsum(frames * (frames + 1) // 2)],
         np.zeros((len(frames), settings.n_runs, len(dots)), np.int16),
-        np.empty((len(frames), CLOUD_SIZE, 2)),
-        np.empty((len(frames), CLOUD_SIZE, 2)),
+        np.empty((len(frames), n_samples, stimuli.space.dims)),
+        np.empty((len(frames), n_samples, stimuli.space.dims)),
         np.empty((settings.n_runs, len(frames), 2, 3)),
         np.array(nearby, float).reshape(-1, 2),
         np.empty((settings.n_runs, len(nearby), len(frames), 3)),
@@ -87,14 +88,14 @@ def read_frames(
     similarity = np.zeros((teams, sheet.frame_starts[-1]), np.int32)
     by_trial = np.empty((2, settings.n_runs, len(dots)))
     pools = [None] * settings.n_runs
-    seeds = seeds_of_runs(settings.seed, settings.n_runs)
-    grill = Grill(settings.alpha, settings.rho)
+    runs = each_run(settings)
+    grill = settings.grill
     waiting = iter(range(settings.n_runs))
 
     def read_runs(team: int) -> None:
         for run in waiting:
-            history = filter_once(dots, settings, seeds[run])
-            noise = _cloud_noise(run, settings.n_runs)
+            history = filter_once(stimuli, runs[run])
+            noise = _cloud_noise(run, settings.n_runs, n_samples)
             added = np.zeros(len(history.pool), np.int32)
             for piece in in_pieces(len(frames), 20_000 // settings.n_particles):
                 _read(history, dots, grill, noise, run, sheet, added, similarity[team], *piece)
@@ -124,10 +125,10 @@ def read_frames(
 
 
 @lru_cache(maxsize=1024)
-def _cloud_noise(run: int, n_runs: int) -> Noise:
+def _cloud_noise(run: int, n_runs: int, n_samples: int) -> Noise:
     """This run's share of one evenly spread set of numbers: a cloud moves only when belief does."""
     strides = 1.22074408 ** -np.arange(1.0, 4)  # Roberts's low-discrepancy sequence.
-    places = np.arange(run, CLOUD_SIZE, n_runs)
+    places = np.arange(run, n_samples, n_runs)
     noise = readouts.sampling_noise(np.mod(0.5 + np.outer(places, strides), 1, dtype=np.float64))
     return noise._replace(place=places[noise.place])
 
@@ -160,13 +161,17 @@ def _read(
             prior = prior_of_choices(history.particles[trial - 1], its_grill)
             for choice in range(3):
                 sheet.priors[run, other, frame, choice] = (
-                    prior[choice] if trial > 1 else odds[0, choice]
+                    odds[0, choice] if history.opens[trial] else prior[choice]
                 )
 
         belief = readouts.belief_at(history, trial, grill.alpha)
         believed_at = trial
-        readouts.sample_mixture(history.pool, belief.current, noise, sheet.here[frame])
-        readouts.sample_mixture(history.pool, belief.usual, noise, sheet.usual[frame])
+        readouts.sample_mixture(
+            history.prior, history.pool, belief.current, noise, sheet.here[frame]
+        )
+        readouts.sample_mixture(
+            history.prior, history.pool, belief.usual, noise, sheet.usual[frame]
+        )
         for dot, label in enumerate(readouts.telling_story(history, trial, run, len(sheet.odds))):
             sheet.stories[frame, run, dot] = label
 

@@ -17,19 +17,18 @@ from contextmem.plotting.packing import pack
 from contextmem.plotting.parts import Part, heading, table
 from contextmem.spatial.data.demonstrations import zoom_for
 from contextmem.spatial.data.subject import Subject, first_trials
-from contextmem.spatial.model.run import mean_recall
+from contextmem.spatial.model.filtering import mean_shifts
 from contextmem.spatial.model.settings import HORIZONS, Settings
-from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.model.weighing import CHOICES
 from contextmem.spatial.player.colouring import colour_frames
 from contextmem.spatial.player.dials import DIALS
 from contextmem.spatial.player.frames import CLOUD_SIZE, LEVELS, read_frames
+from contextmem.spatial.player.pictures import picture_of
 from contextmem.spatial.player.tickets import read_ticket, write_ticket
 from contextmem.spatial.runs.scores import cosines, running_mean
 from contextmem.spatial.runs.thinning import frame_trials
 
 Nearby = tuple[str, tuple[float, ...]]  # A setting of the prior, and values for it.
-CLOUD_UNIT = 1000  # Cloud points travel as 16-bit thousandths of the radius.
 # Trials x particles x runs. It is half the library's limit for one run: visitors share the server.
 MOST_WORK = 2_000_000
 
@@ -70,29 +69,37 @@ def show_rows(subject: Subject, n_trials: int) -> Ints:
 
 
 def scene(side: Side, ticket: str) -> Part:
+    space = side.subject.space
+    asked = side.asked.in_space(space)
     part = {
+        **picture_of(space).axis(space),
         "name": side.subject.label,
-        "asked": side.asked._asdict(),
+        "asked": asked._asdict(),
         "sliders": dict(side.sliders),
         "zoom": zoom_for(side.subject),
-        "tables": {"staying": _staying(side.asked.rho)},
+        "tables": {"staying": _staying(asked.rho)},
     }
     if not len(side.subject.studied):
         return part
     subject, rows = read_ticket(ticket)
-    shown = subject.studied[rows - 1] @ (1, 1j)
-    distances = np.abs(shown[:, None] - shown)[np.tri(len(shown), k=-1, dtype=bool)]
+    shown = subject.studied[rows - 1]
+    distances = space.distance(*(shown[each] for each in np.tril_indices(len(shown), -1)))
     after, horizon, position = side.subject.predictions
-    return part | {
-        "ticket": ticket,
-        "dots": subject.studied,
-        "blocks": subject.blocks.astype(np.int16),
-        "person": subject.recalled,
-        "predictions": np.column_stack([after, horizon, position]),
-        "distance": np.minimum(distances * LEVELS + 0.5, 2**15 - 1).astype(np.int16),
-        **_every_frame(ticket, side.asked)[0],
-        **recall_part(ticket, side.asked),
-    }
+    return (
+        part
+        | {
+            "ticket": ticket,
+            "dots": subject.studied,
+            "blocks": subject.blocks.astype(np.int16),
+            "person": subject.studied
+            + subject.errors,  # Not wrapped, so that no arrow crosses a ring.
+            "episodeStarts": np.flatnonzero(subject.stimuli.opens)[1:].tolist(),
+            "predictions": np.column_stack([after, horizon, position]),
+            "distance": np.minimum(distances * LEVELS + 0.5, 2**15 - 1).astype(np.int16),
+            **_every_frame(ticket, asked)[0],
+            **recall_part(ticket, asked),
+        }
+    )
 
 
 def beliefs_part(ticket: str, asked: Settings, frame: int | None) -> Part:
@@ -158,19 +165,21 @@ def _beliefs(
 ) -> tuple[Part, list[Records]]:
     subject, rows = read_ticket(ticket)
     name, values = nearby
-    grills = [Grill(settings.alpha, settings.rho)._replace(**{name: value}) for value in values]
-    frames = read_frames(subject.studied, settings, rows, only, grills)
+    grills = [settings.grill._replace(**{name: value}) for value in values]
+    stimuli = subject.stimuli
+    picture = picture_of(subject.space)
+    frames = read_frames(stimuli, settings, rows, only, grills, picture.n_samples)
+    colouring = colour_frames(frames, subject)
     part = {
         "first": only or 0,
         "count": len(frames.trials),
         "similarity": {"gaps": frames.gaps, "amounts": frames.amounts},
-        **colour_frames(frames, subject.studied, subject.blocks)._asdict(),
+        "colours": colouring.colours,
+        "agreement": colouring.agreement,
         "why": frames.why,
         "change": frames.change,
         "contexts": frames.contexts,
-        "cloudUnit": CLOUD_UNIT,
-        "here": (frames.here.clip(-30, 30) * CLOUD_UNIT).astype(np.int16),
-        "usual": (frames.usual.clip(-30, 30) * CLOUD_UNIT).astype(np.int16),
+        **picture.frames(frames, colouring.labels, stimuli, stimuli.prior(settings)),
     }
     if name:
         part["tables"] = {"why": table(name, values, frames.why_nearby)}
@@ -179,9 +188,9 @@ def _beliefs(
 
 def _recall(ticket: str, pools: list[Records], used: Settings) -> Part:
     subject, _ = read_ticket(ticket)
-    recalled = mean_recall(pools, subject.studied, used.sigma_x)
+    recalled = subject.studied + mean_shifts(subject.stimuli, used, pools)
     return {
         "model": recalled,
         "cosine": running_mean(cosines(subject, recalled)),
-        **heading(used.words(), used._asdict()),
+        **heading(used.words(subject.space), used._asdict()),
     }

@@ -12,14 +12,17 @@ from contextmem.core.errors import InputError
 from contextmem.core.parallel import run_all
 from contextmem.plotting.offline import Grid, Page, offline_page
 from contextmem.plotting.packing import Gradual, pack_tightly
+from contextmem.plotting.parts import Part
 from contextmem.spatial.data.demonstrations import opening_of, zoom_for
 from contextmem.spatial.data.subject import Subject, dots_only
-from contextmem.spatial.model.run import Run, checked_dots
+from contextmem.spatial.model.filtering import checked_dots
 from contextmem.spatial.model.settings import PAPER, Settings
 from contextmem.spatial.player import scenes
 from contextmem.spatial.player.dials import DIALS, MOST_PARTICLES, MOST_RUNS
 from contextmem.spatial.player.frames import CLOUD_SIZE
+from contextmem.spatial.player.pictures import UNIT
 from contextmem.spatial.player.tickets import write_ticket
+from contextmem.spatial.runs.run import Run
 
 SLIDERS = ("alpha", "rho", "sigma_x")
 # The most trials -> the stops of each slider.
@@ -41,6 +44,7 @@ def show(
     method: str = PAPER.method,
     n_runs: int = MOST_RUNS,
     trial: int | None = None,
+    context_size: float | None = None,
 ) -> Page:
     """The player, with working sliders, as a page that shows itself in a notebook or can be saved.
 
@@ -50,10 +54,12 @@ def show(
         raise InputError("subject must be one Subject, such as subjects[name], or an array of dots")
     if not isinstance(subject, Subject):
         subject = dots_only("Your dots", checked_dots(subject))
-    checked_dots(subject.studied)
+    checked_dots(subject.studied, subject.space)
     checks.whole("n_particles", n_particles, 1, MOST_PARTICLES)
     checks.whole("n_runs", n_runs, 1, MOST_RUNS)
-    settings = Settings(alpha, rho, sigma_x, n_particles, seed, method, n_runs).checked(n_trials=1)
+    settings = Settings(
+        alpha, rho, sigma_x, n_particles, seed, method, n_runs, context_size
+    ).checked(n_trials=1)
     if trial is not None:
         checks.whole("trial", trial, int(subject.trials[0]), int(subject.trials[-1]))
     return sliding_page(
@@ -109,13 +115,18 @@ def _cell(ticket: str, used: Settings, stops: Mapping[str, Sequence[float]], zoo
     place = stops["rho"].index(used.rho)
     around = tuple(stops["rho"][max(place - 1, 0) : place + 2])
     part = scenes.stop_part(ticket, used, None, ("rho", around), stops["sigma_x"])
-    # Only the points that some cloud uses, between the stops on either side, are kept.
-    n_here = np.round(scenes.staying(around) * CLOUD_SIZE).astype(int)
-    unit = CLOUD_UNIT * zoom
-    for name, unused in (("here", slice(n_here.max(), None)), ("usual", slice(n_here.min()))):
-        points = np.round(part[name] * (unit / scenes.CLOUD_UNIT)).clip(-63, 63)
-        points[:, unused] = OUT_OF_SIGHT
-        part[name] = Gradual(points.astype(np.int8))
+    if "cloudUnit" in part:
+        part |= _thinned_clouds(part, around, CLOUD_UNIT * zoom)
     part["contexts"] = part["contexts"].astype(np.float32)  # Three of its digits are shown.
-    kept = {field: values for field, values in part.items() if field not in part["tables"]}
-    return pack_tightly(part=kept | {"cloudUnit": unit})
+    return pack_tightly(part={field: part[field] for field in part if field not in part["tables"]})
+
+
+def _thinned_clouds(part: Part, rhos: Sequence[float], unit: float) -> Part:
+    """Only the points that some cloud uses, between the stops on either side, are kept."""
+    n_here = np.round(scenes.staying(rhos) * CLOUD_SIZE).astype(int)
+    thinned: Part = {"cloudUnit": unit}
+    for name, unused in (("here", slice(n_here.max(), None)), ("usual", slice(n_here.min()))):
+        points = np.round(part[name] * (unit / UNIT)).clip(-63, 63)
+        points[:, unused] = OUT_OF_SIGHT
+        thinned[name] = Gradual(points.astype(np.int8))
+    return thinned

@@ -13,10 +13,10 @@ from contextmem.plotting.palette import MODEL, PEOPLE, SECOND, faded
 from contextmem.plotting.traces import arrows, dots, line
 from contextmem.spatial.fitting.plots import mark_truth, stickiness_rows
 from contextmem.spatial.fitting.stickiness import own_stickiness
-from contextmem.spatial.model.run import run_filter
 from contextmem.spatial.model.settings import HORIZONS
 from contextmem.spatial.playing.class_results import NEAR, Entry
 from contextmem.spatial.runs.plots import coloured_dots, last_dot
+from contextmem.spatial.runs.run import run_filter
 from contextmem.spatial.simulation.samples import with_response_noise
 
 HEIGHT = 540

@@ -14,9 +14,9 @@ from contextmem.spatial.fitting.fit import fit_stickiness
 from contextmem.spatial.fitting.held_out_blocks import WILD, is_tame
 from contextmem.spatial.fitting.plots import mark_truth
 from contextmem.spatial.fitting.stickiness import RHO_EDGES, RHOS, own_stickiness
-from contextmem.spatial.model.run import run_filter
 from contextmem.spatial.paper.chance import chance_cosines
 from contextmem.spatial.runs.plots import coloured_dots
+from contextmem.spatial.runs.run import run_filter
 from contextmem.spatial.runs.scores import cosines
 
 N_RUNS = 32

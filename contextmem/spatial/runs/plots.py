@@ -6,10 +6,13 @@ from contextmem.core.arrays import Floats, Ints
 from contextmem.plotting.figure import Figure, Part
 from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, context_colour, faded
 from contextmem.plotting.traces import arrows, dots, heatmap, line
-from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.model.run import Run
+from contextmem.spatial.data.subject import Subject, first_trials
 from contextmem.spatial.model.settings import HORIZONS
+from contextmem.spatial.model.spaces import DISC
+from contextmem.spatial.runs.run import Run
 from contextmem.spatial.runs.thinning import frame_trials
+
+FIRST_TRIALS = 100
 
 
 def coloured_dots(
@@ -139,6 +142,10 @@ def prediction_examples(subject: Subject, run: Run) -> Figure:
 
 
 def preview(subject: Subject) -> Figure:
+    return (_in_the_circle if subject.space == DISC else _against_trial)(subject)
+
+
+def _in_the_circle(subject: Subject) -> Figure:
     figure = Figure(400, [subject.label])
     answered = np.isfinite(subject.recalled[:, 0])
     responses = arrows(
@@ -146,4 +153,42 @@ def preview(subject: Subject) -> Figure:
     )
     figure.add(responses, dots(subject.studied, NEUTRAL, "Studied dots", size=6))
     figure.arena()
+    return figure
+
+
+def _against_trial(subject: Subject) -> Figure:
+    subject = first_trials(subject, FIRST_TRIALS)
+    figure = values_by_trial(subject, 340, f"{subject.label}: the first trials")
+    trials = np.arange(len(subject.studied)) + 1
+    after, horizon, position = subject.predictions
+    if "responses" not in subject.missing:
+        figure.add(along(subject, trials, subject.recalled, PEOPLE, "Responses", size=5))
+    if len(after):
+        figure.add(
+            along(subject, after + horizon, position, PEOPLE, "Predictions", symbol="x-thin-open")
+        )
+    return figure
+
+
+def along(
+    subject: Subject, trials: Ints, points: Floats, colour: str, name: str, **style: object
+) -> Part:
+    """Markers and never lines, which would streak across a ring."""
+    values = subject.space.in_file_units(points[:, 0])
+    return dots(np.column_stack([trials, values]), colour, name, **style)
+
+
+def values_by_trial(subject: Subject, height: int, title: str) -> Figure:
+    """The stimuli of a line or a ring, in the file's units."""
+    figure = Figure(height, [title])
+    trials = np.arange(len(subject.studied)) + 1
+    figure.add(along(subject, trials, subject.studied, NEUTRAL, "Values", size=6))
+    for first in np.flatnonzero(subject.stimuli.opens)[1:].tolist():
+        place: Part = {"x0": first - 0.5, "x1": first - 0.5, "yref": "y domain", "y0": 0, "y1": 1}
+        figure.shape(type="line", line={"color": NEUTRAL, "width": 1, "dash": "dot"}, **place)
+    ends, ticks = (
+        subject.space.in_file_units(np.array(at)) for at in ([-1.04, 1.04], [-1, -0.5, 0, 0.5, 1])
+    )
+    y = {"title": "Value", "range": ends, "tickvals": ticks, "tickformat": ".4~g"}
+    figure.axes(0, {"title": "Trial"}, y)
     return figure

@@ -4,11 +4,11 @@ import pandas as pd
 
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.settings import Settings
-from contextmem.spatial.runs.run import run_filter
+from contextmem.spatial.runs.run import Run
 
 
 def trial_results(subject: Subject, settings: Settings) -> pd.DataFrame:
-    return run_filter(subject, *settings.for_filter()).to_frame(settings.sigma_x)
+    return Run(subject, settings).to_frame(settings.sigma_x)
 
 
 def python_lines(subject: Subject, settings: Settings, file_name: str, trial: int) -> str:
@@ -21,7 +21,7 @@ subject = cm.load({file_name!r})[{subject.name!r}]
 run = cm.run_filter(
     subject, alpha={settings.alpha!r}, rho={settings.rho!r},
     n_particles={settings.n_particles}, seed={settings.seed}, method={settings.method!r},
-    n_runs={settings.n_runs},
+    n_runs={settings.n_runs}, context_size={settings.in_space(subject.space).context_size!r},
 )
 trial = {trial}{numbering}
 similarity = run.similarity(trial)

@@ -12,9 +12,9 @@ def cosines(subject: Subject, recalled: Floats) -> Floats:
 
     NaN where the person gave no response or either error has no direction.
     """
-    model = recalled - subject.studied
-    person = subject.recalled - subject.studied
-    lengths = np.hypot(model[:, 0], model[:, 1]) * np.hypot(person[:, 0], person[:, 1])
+    model = subject.space.offset(subject.studied, recalled)
+    person = subject.errors
+    lengths = np.sqrt(np.einsum("ij,ij->i", model, model) * np.einsum("ij,ij->i", person, person))
     return (model * person).sum(axis=1) / np.where(lengths > 0, lengths, np.nan)
 
 

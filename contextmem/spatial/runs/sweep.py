@@ -11,10 +11,10 @@ import pandas as pd
 from contextmem.core import checks
 from contextmem.core.errors import InputError
 from contextmem.core.parallel import run_all
-from contextmem.core.seeds import spawn
+from contextmem.core.seeds import Seed, spawn
 from contextmem.spatial.data.subject import Subject, by_name
-from contextmem.spatial.model.run import run_filter
-from contextmem.spatial.model.settings import PAPER, check_size, is_large
+from contextmem.spatial.model.settings import PAPER, Settings, check_size, is_large
+from contextmem.spatial.runs.run import Run
 from contextmem.spatial.runs.scores import agreement, mean_cosine
 
 PAPER_ALPHAS = (0.01, 0.1, 1.0, 10.0)
@@ -36,10 +36,11 @@ def sweep(
     sigma_x: Values = PAPER_SIGMAS,
     n_particles: int = PAPER.n_particles,
     repetitions: int = 10,
-    seed: int = 0,
+    seed: Seed = 0,
     method: str = PAPER.method,
     executor: Executor | None = None,
     evidence: bool = True,
+    context_size: float | None = None,
 ) -> pd.DataFrame:
     """One row per subject, alpha, rho, sigma_x and repetition; by default the paper's grid.
 
@@ -59,8 +60,9 @@ def sweep(
     check_size(longest, n_particles)
 
     seeds = spawn(seed, repetitions)
+    shared = Settings(n_particles=n_particles, method=method, context_size=context_size)
     jobs = [
-        partial(_measure, subject, (alpha, rho, n_particles), method, sigmas, seeds, evidence)
+        partial(_measure, subject, shared._replace(alpha=alpha, rho=rho), sigmas, seeds, evidence)
         for subject, alpha, rho in product(named.values(), alphas, rhos)
     ]
     measures = np.concatenate(run_all(jobs, executor, is_large(longest, n_particles)))
@@ -76,8 +78,7 @@ def repetitions_for(group: Sequence[Subject], most: int, trials: int) -> int:
 
 def _measure(
     subject: Subject,
-    settings: tuple[float, float, int],
-    method: str,
+    settings: Settings,
     sigmas: Sequence[float],
     seeds: Sequence[np.random.SeedSequence],
     evidence: bool,
@@ -85,7 +86,7 @@ def _measure(
     log_evidence = np.nan
     measures = np.empty((len(sigmas), len(seeds), 4))
     for repetition, seed in enumerate(seeds):
-        run = run_filter(subject.studied, *settings, seed, method)
+        run = Run(subject, settings._replace(seed=seed))
         if evidence and (repetition == 0 or run.settings.gives_accurate_evidence):
             log_evidence = run.log_evidence
         clustering = run.n_contexts(), agreement(run.labels(), subject.blocks), log_evidence

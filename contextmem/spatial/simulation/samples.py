@@ -7,11 +7,12 @@ import numpy as np
 from contextmem.core.arrays import Floats
 from contextmem.core.paths import SAMPLE_DATA
 from contextmem.core.seeds import Seed, generator
-from contextmem.spatial.data.design import Design, from_polar, full_session
+from contextmem.spatial.data.design import Design, full_session
 from contextmem.spatial.data.subject import SIMULATED_PREFIX, Predictions, Subject
 from contextmem.spatial.data.writing import subjects_as_csv
-from contextmem.spatial.model.run import run_filter
 from contextmem.spatial.model.settings import PAPER
+from contextmem.spatial.model.spaces import from_polar
+from contextmem.spatial.runs.run import run_filter
 from contextmem.spatial.simulation.bias import N_TERMS, bias_terms
 
 RESPONSE_SD = 0.075

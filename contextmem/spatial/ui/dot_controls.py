@@ -1,13 +1,14 @@
 """The controls of the spatial model, the same on every page."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import streamlit as st
 
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.settings import PAPER, Settings
+from contextmem.spatial.model.spaces import DISC, Space
 from contextmem.spatial.player.dials import DIALS, MOST_RUNS
 from contextmem.spatial.player.scenes import Side, affordable
 from contextmem.ui import link
@@ -28,6 +29,23 @@ ALPHA = _slider("alpha", "alpha")
 RHO = _slider("rho", "rho")
 SIGMA_X = _slider("sigma_x", "sigma_x")
 PARTICLES = _slider("n_particles", "particles")
+
+
+@dataclass(frozen=True)
+class SizeSlider(Slider):
+    """On its mark it holds None, so that the size follows the subject from space to space."""
+
+    def for_space(self, space: Space) -> "SizeSlider":
+        return replace(self, mark=(space.usual_size, "usual"))
+
+    def set(self, value: Any) -> None:
+        super().set(None if self.mark and value == self.mark[0] else value)  # type: ignore[arg-type]
+
+    def description(self) -> dict[str, Any]:
+        return super().description() | {"value": self.value or (self.mark and self.mark[0])}
+
+
+CONTEXT_SIZE = SizeSlider(**vars(_slider("context_size", "context_size")))
 METHOD = Choice(
     "method",
     "Filter",
@@ -56,18 +74,25 @@ class DotControls(NamedTuple):
     seed: Count = SEED
     method: Choice = METHOD
     n_runs: Count = AVERAGE
+    context_size: SizeSlider = CONTEXT_SIZE
 
     def with_suffix(self, suffix: str, defaults: Settings) -> "DotControls":
         """A second set of the same controls, with values of its own."""
         pairs: Iterable[tuple[Any, Any]] = zip(self, defaults, strict=True)
         return DotControls(*(replace(c, key=c.key + suffix, default=value) for c, value in pairs))
 
-    def show(self, average: bool = True, under_rho: Callable[[], None] = lambda: None) -> None:
-        for slider in self._sliders().values():
+    def show(
+        self,
+        space: Space = DISC,
+        average: bool = True,
+        under_rho: Callable[[], None] = lambda: None,
+    ) -> None:
+        for slider in (self.alpha, self.rho, self.sigma_x, self.n_particles):
             slider.show()
             if slider is self.rho:
                 under_rho()
-        with st.expander("Filter, seed and runs"):
+        with st.expander("More"):
+            self.context_size.for_space(space).show()
             self.method.show_as_buttons(width="stretch")
             self.seed.show()
             if average:

@@ -1,10 +1,18 @@
-"""What the import flow needs to know about dots: their roles, their circle and their preview."""
+"""What the import flow needs to know about dots: their roles, their space and their preview."""
 
 import numpy as np
 import streamlit as st
 
 from contextmem.spatial.data.circle import Circle, NeedsCircle, circle_around
-from contextmem.spatial.data.layouts import CARTESIAN, POLAR, Layout, has_dots, suggest_columns
+from contextmem.spatial.data.layouts import (
+    ALONG,
+    CARTESIAN,
+    POLAR,
+    SAME_ROW,
+    Layout,
+    has_dots,
+    suggest_columns,
+)
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.runs.plots import preview
@@ -12,7 +20,7 @@ from contextmem.spatial.ui.subjects import GROUPS
 from contextmem.tables.batches import Loaded
 from contextmem.tables.files import File
 from contextmem.tables.questions import Question
-from contextmem.tables.roles import Roles, listed
+from contextmem.tables.roles import Roles, columns_like, listed
 from contextmem.tables.table import Table
 from contextmem.ui.importing import Answers, Form, Importer, choose_columns
 from contextmem.ui.text import note
@@ -25,9 +33,18 @@ DESIGN = {
     "trial": "Trial order",
     "block": "Block",
     "session": "Session",
+    "episode": "Episode",
     "horizon": "Horizon",
 }
-SYSTEMS = {"": "x and y", "degrees": "Polar, degrees", "radians": "Polar, radians"}
+ALONG_LABELS = ("Value", "Response", "Prediction before it", "Prediction after it")
+SYSTEMS = {
+    "": "x and y",
+    "degrees": "Polar, degrees",
+    "radians": "Polar, radians",
+    "line": "Line",
+    "ring": "Ring",
+}
+CIRCULAR = r"theta|angle|ori\w*|colou?r|hue|direction"
 
 
 def _has_trials(table: Table) -> bool:
@@ -40,6 +57,11 @@ def _usual_roles(table: Table) -> Roles:
 
 def _guess(table: Table) -> Answers:
     columns = suggest_columns(table)
+    if "value" in columns:
+        return {
+            "columns": columns,
+            **({"period": None} if columns_like(columns["value"], CIRCULAR) else {"limits": None}),
+        }
     angles = None
     if "theta" in columns:
         beyond_a_turn = (np.abs(table.numbers(columns["theta"][0])[0]) > 7).any()
@@ -51,10 +73,10 @@ def _form(form: Form) -> Answers:
     start = form.start
     systems = list(SYSTEMS)
     with st.container(horizontal=True, horizontal_alignment="distribute"):
-        angles = st.radio(
+        system = st.radio(
             "Coordinates",
             systems,
-            systems.index(start["angles"] or ""),
+            systems.index(_system_of(start)),
             SYSTEMS.__getitem__,
             f"system_{form.key}",
             horizontal=True,
@@ -63,12 +85,49 @@ def _form(form: Form) -> Answers:
         has_lists = any(len(listed(names)) > 1 for names in start["columns"].values())
         about = "Such as one mouse for each block. On each row, whichever is filled counts."
         several = st.toggle("Merge columns", has_lists, f"several_{form.key}", about)
-    labels = (
-        zip(POLAR, POLAR_LABELS, strict=True) if angles else zip(CARTESIAN, XY_LABELS, strict=True)
-    )
-    columns = choose_columns(dict(labels), form, several) | choose_columns(DESIGN, form)
-    answers = {"columns": columns, "angles": angles or None}
+    if system in ("line", "ring"):
+        labels = dict(zip((*ALONG, *SAME_ROW), ALONG_LABELS, strict=True))
+    elif system:
+        labels = dict(zip(POLAR, POLAR_LABELS, strict=True))
+    else:
+        labels = dict(zip(CARTESIAN, XY_LABELS, strict=True))
+    answers = {"columns": choose_columns(labels, form, several) | choose_columns(DESIGN, form)}
+    if system == "line":
+        return answers | {"limits": _ask_for_limits(form)}
+    if system == "ring":
+        return answers | {"period": _ask_for_period(form)}
+    return _with_circle(form, answers | {"angles": system or None})
 
+
+def _system_of(answers: Answers) -> str:
+    if "limits" in answers:
+        return "line"
+    return "ring" if "period" in answers else answers["angles"] or ""
+
+
+def _ask_for_limits(form: Form) -> list[float | None]:
+    ends = zip(("low", "high"), form.start.get("limits") or (None, None), strict=True)
+    return [
+        cell.number_input(f"The line's {end} end", value=start, format="%g", key=end + form.key)
+        for cell, (end, start) in zip(st.columns(2), ends, strict=True)
+    ]
+
+
+def _ask_for_period(form: Form) -> float | None:
+    return st.number_input(
+        "Period",
+        1e-9,
+        1e9,
+        form.start.get("period"),
+        format="%g",
+        key=f"period{form.key}",
+        placeholder="Such as 180 for orientations, or 360 for colours",
+    )
+
+
+def _with_circle(form: Form, answers: Answers) -> Answers:
+    start = form.start
+    angles = answers["angles"]
     circle, is_a_guess = _starting_circle(form, answers)
     key = f"{form.key}_{circle}"
     cells = st.columns(4, vertical_alignment="bottom")
@@ -96,7 +155,7 @@ def _form(form: Form) -> Answers:
 def _starting_circle(form: Form, answers: Answers) -> tuple[Circle, bool]:
     """And whether it is only a guess. A remembered one may be from another screen."""
     start = form.start
-    if not form.is_remembered or (start["centre"], start["radius"]) == ([0, 0], 1):
+    if "centre" not in start or (start["centre"], start["radius"]) == ([0, 0], 1):
         doubt = form.attempt(answers)
         return (doubt.proposal, True) if isinstance(doubt, NeedsCircle) else ((0, 0, 1), False)
     x, y = start["centre"]
@@ -119,6 +178,10 @@ def _read(file: File, answers: Answers, into: Loaded[Subject]) -> Loaded[Subject
         raise Question(
             "Enter the circle's real radius, and check its centre, which is a guess from the dots"
         )
+    if None in answers.get("limits", ()):
+        raise Question("Enter the two ends of the line, in the file's units")
+    if answers.get("period", 1) is None:
+        raise Question("Enter the ring's period, in the file's units. It is never guessed")
     return read_files([file], Layout(**answers), into)
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from contextmem.spatial.data.demonstrations import DEMONSTRATIONS
+from contextmem.spatial.data.demonstrations import DEMONSTRATIONS, SENTENCES
 from contextmem.spatial.data.subject import Subject
 from contextmem.ui.text import literal
 
@@ -16,10 +16,11 @@ def introduce(subject: Subject) -> None:
 def _sentence(subject: Subject) -> str:
     if subject.title:
         return DEMONSTRATIONS[subject.name].sentence
+    if subject.origin == "simulated" and subject.name in SENTENCES:
+        return SENTENCES[subject.name]
     person = "A simulated person" if subject.origin == "simulated" else "A person"
-    task = (
-        "; their responses are not here"
-        if "responses" in subject.missing
-        else " and clicked where each had been"
-    )
-    return f"{person} saw these dots one at a time{task}. The model groups them into contexts."
+    task = " and reported each"
+    if "responses" in subject.missing:
+        task = "" if "predictions" in subject.missing else " and predicted the next"
+    seen = f"{person} saw these {subject.space.things} one at a time{task}."
+    return f"{seen} The model groups them into contexts."

@@ -41,16 +41,21 @@ def _served(path: str | None, fetched: tuple[Path, ...]) -> tuple[dict[str, Subj
     """Subjects with the default source first, and any trouble in reading them."""
     subjects: dict[str, Subject] = {}
     trouble = ""
-    sources: list[str | Sequence[Path] | None] = [path, fetched, [SAMPLE_DATA]]
+    sources: list[str | Sequence[Path] | None] = [
+        path,
+        fetched,
+        [SAMPLE_DATA],
+        *([each] for each in sorted(SAMPLE_DATA.glob("*/*.csv"))),
+    ]
     for source in filter(None, sources):
         try:
             loaded = read_files(files_at(source), named_layout() if source == path else None)
         except InputError as error:
             trouble = f"{DATA_VARIABLE} could not be loaded: {error}"
             continue
-        origins = {subject.origin for subject in subjects.values()} - {"own"}
+        have = {(each.origin, each.space) for each in subjects.values() if each.origin != "own"}
         for subject in loaded.members().values():
-            if subject.origin not in origins:
+            if (subject.origin, subject.space) not in have:
                 name = numbered_name(subject.name, subjects)
                 subjects[name] = replace(subject, name=name)
     return subjects, trouble
@@ -122,12 +127,13 @@ def select(subject: Subject) -> None:
 
 
 def group_of(subject: Subject) -> list[Subject]:
-    """Their group or, for the server's subjects, everyone of the same origin."""
+    """Their group or, for the server's subjects, everyone of the same origin and space."""
     if subject.group or subject.title:
         saved = GROUPS.listed().get(subject.group, {}).get(subject.name)
         is_upload = saved and saved.member is subject
         return list(GROUPS.members(subject.group).values()) if is_upload else [subject]
-    return [other for other in served().values() if other.origin == subject.origin]
+    kind = subject.origin, str(subject.space)
+    return [other for other in served().values() if (other.origin, str(other.space)) == kind]
 
 
 def introduce_group(group: Sequence[Subject]) -> None:

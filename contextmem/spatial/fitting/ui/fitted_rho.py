@@ -36,7 +36,7 @@ def show_controls_for(subject: Subject) -> None:
     is_marked = link.setting(MARKED, "", str) == subjects.key_of(subject)
     rho = _rho_of(subject) if is_marked and "predictions" not in subject.missing else None
     band = (rho.low, rho.high) if rho else None
-    DOTS._replace(rho=replace(RHO, band=band)).show(under_rho=offer)
+    DOTS._replace(rho=replace(RHO, band=band)).show(subject.space, under_rho=offer)
 
 
 def _rho_of(subject: Subject) -> Estimate:

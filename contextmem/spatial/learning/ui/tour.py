@@ -8,8 +8,8 @@ import streamlit as st
 
 from contextmem.spatial.learning import lessons, plots
 from contextmem.spatial.model.chen_liu import RESAMPLE_ABOVE
-from contextmem.spatial.model.run import Run
 from contextmem.spatial.model.settings import Settings
+from contextmem.spatial.runs.run import Run
 from contextmem.spatial.ui import player
 from contextmem.spatial.ui.dot_controls import LEARN
 from contextmem.ui.charts import chart

@@ -1,20 +1,5 @@
-import { blend } from "../player/blend.js";
-import { channelsOf } from "../player/pen.js";
 import { drawCircle, pointAt, seenIn } from "./circle.js";
-
-/** A dot's colour, or null if its true block is wanted and unknown. */
-function dotColour(scene, index, { show, choices }) {
-  const { contexts } = show.palette;
-  if (choices.colour === "block")
-    return scene.blocks[index] ? contexts[(scene.blocks[index] - 1) % contexts.length] : null;
-  const shares = new Map();
-  for (const { colours, weight } of scene.colourings)
-    shares.set(contexts[colours[index]], (shares.get(contexts[colours[index]]) ?? 0) + weight);
-  if (shares.size === 1) return shares.keys().next().value;
-  // The change is kept short, since a mixed colour stands for no context.
-  const layers = [...shares].map(([colour, share]) => [channelsOf(colour), share ** 6]);
-  return `rgb(${blend(layers).map(Math.round)})`;
-}
+import { dotColour } from "./colours.js";
 
 function arrowsTo(ends, scene, circle, first, stop) {
   return Array.from({ length: stop - first }, (_, index) =>

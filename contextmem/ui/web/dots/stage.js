@@ -5,6 +5,7 @@ import { drawArena, drawArrows } from "./arena.js";
 import { seenIn } from "./circle.js";
 import { drawCloud } from "./cloud.js";
 import { drawMatrix, matrixOf } from "./matrix.js";
+import { drawSeries, drawSeriesArrows } from "./series.js";
 import { drawTimeline } from "./timeline.js";
 import { drawWhy, oddsIn, twoDigits } from "./why.js";
 
@@ -42,6 +43,9 @@ export class DotStage extends Stage {
     const { layout } = player.show;
     this.flag("blocks", hasBlocks);
     this.flag("responses", hasResponses);
+    this.flag("predictions", ({ scenes }) => scenes.some((scene) => scene.predictions?.length));
+    for (const [index, name] of ["series", "seriesB"].entries())
+      this.flag(name, ({ scenes }) => Boolean(scenes[index]?.axis));
     if (player.show.hasNoTransport) {
       this.root.append(...(layout === "clouds" ? this.cloudsLesson() : this.trialLesson()));
       return;
@@ -67,7 +71,11 @@ export class DotStage extends Stage {
           : "Blue pairs of dots share a context.";
       return `${lead}${hasBlocks(view) ? " Squares are the true blocks." : ""}`;
     });
-    const ofPerson = (...words) => element("span", { class: "cm-of-person" }, ...words);
+    const only = (kind, ...words) => element("span", { class: `cm-of-${kind}` }, ...words);
+    const response = [
+      only("disc", this.key("people", "→")),
+      only("series", this.key("people", "●")),
+    ];
     return [
       this.header("header", 0, ""),
       this.area("choice", this.toggle("panel", PANELS)),
@@ -87,9 +95,11 @@ export class DotStage extends Stage {
         isSandbox ? this.title("Click to add a dot") : colours,
         this.arena(0),
         this.caption(
+          only("series", "Each band is a context. "),
           this.key("model", "→"),
           "model's recall ",
-          ofPerson(this.key("people", "→"), "person's"),
+          only("person", ...response, "person's "),
+          only("series", only("predictor", this.key("people", "◇"), "person's prediction")),
         ),
       ),
       this.area("why", ...this.why()),
@@ -101,7 +111,7 @@ export class DotStage extends Stage {
           "model's predictions ",
           this.key("text", "○"),
           "last dot ",
-          ofPerson(this.key("people", "◆"), "person's, when asked"),
+          only("predictor", this.key("people", "◆"), "person's, when asked"),
         ),
       ),
     ];
@@ -149,7 +159,14 @@ export class DotStage extends Stage {
     const chosen = ({ choices }) => horizons.indexOf(choices.horizon);
     const halves = ["a", "b"].flatMap((side, index) => [
       this.header(`header-${side}`, index, `${side.toUpperCase()} · `),
-      this.area(side, this.row(this.matrix(index), this.arena(index), this.cloud(index, chosen))),
+      this.area(
+        side,
+        this.row(
+          this.matrix(index),
+          this.arena(index, (view) => [chosen(view)]),
+          this.cloud(index, chosen),
+        ),
+      ),
     ]);
     const options = Object.fromEntries(horizons.map((horizon) => [horizon, `+${horizon}`]));
     const horizon = this.toggle("horizon", options);
@@ -206,13 +223,19 @@ export class DotStage extends Stage {
     );
   }
 
-  arena(index) {
+  /** On a line or a ring it holds the predictions too, at `whichHorizons`. */
+  arena(index, whichHorizons = () => [0, 1, 2]) {
     const events = this.player.show.layout === "sandbox" ? { click: (at) => this.addDot(at) } : {};
-    return this.canvas("Arena", (pen, view) => drawArena(pen, view.scenes[index], view), events);
+    const draw = (pen, view) => {
+      const scene = view.scenes[index];
+      return (scene.axis ? drawSeries : drawArena)(pen, scene, view, whichHorizons(view));
+    };
+    return this.canvas("Arena", draw, events);
   }
 
   arrows(whose, title) {
-    const draw = (pen, view) => drawArrows(pen, view.scenes[0], whose, view);
+    const draw = (pen, view) =>
+      (view.scenes[0].axis ? drawSeriesArrows : drawArrows)(pen, view.scenes[0], whose, view);
     const attributes = { class: `cm-column cm-of-${whose}` };
     return element("div", attributes, this.title(title), this.canvas(`${title}'s recall`, draw));
   }

@@ -3,7 +3,8 @@ import { blend } from "../player/blend.js";
 /** One frame of a part, which is what the panels draw. */
 export function still(part, frame) {
   if (!part.similarity) return part;
-  const { first, count, here, usual, cloudUnit, ellipses, colours, ...rest } = part;
+  const { first, count, here, usual, cloudUnit, ellipses, colours, bands, densities, ...rest } =
+    part;
   const row = (array) => {
     const size = array.length / count;
     return array.subarray((frame - first) * size, (frame - first + 1) * size);
@@ -13,9 +14,16 @@ export function still(part, frame) {
     similarity: part.similarity[frame - first],
     agreement: part.agreement[frame - first],
     why: row(part.why),
-    ellipse: row(ellipses),
     colourings: [{ colours: row(colours), weight: 1 }],
-    clouds: [{ here: row(here), usual: row(usual), unit: cloudUnit, weight: 1 }],
+    ...(bands
+      ? {
+          bandings: [{ bands: row(bands), colours: row(colours), weight: 1 }],
+          densities: row(densities),
+        }
+      : {
+          ellipse: row(ellipses),
+          clouds: [{ here: row(here), usual: row(usual), unit: cloudUnit, weight: 1 }],
+        }),
   };
 }
 
@@ -24,6 +32,7 @@ const overlay = (layers) => layers.map(([[own], weight]) => ({ ...own, weight })
 
 export const rules = {
   colourings: overlay,
+  bandings: overlay,
   clouds: overlay,
   // An ellipse is the same after half a turn, so each takes the shorter way round.
   ellipse(layers) {
