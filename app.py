@@ -16,7 +16,11 @@ PAGES = {
         "data": "Data",
     },
 }
-LIVE_DRAWINGS = {"dots": "contextmem.spatial.player.live", "motor": "contextmem.coin.figures.live"}
+LIVE_DRAWINGS = {
+    "dots": "contextmem.spatial.player.live",
+    "plane": "contextmem.spatial.player.plane",
+    "motor": "contextmem.coin.figures.live",
+}
 
 
 def main() -> None:
@@ -25,7 +29,7 @@ def main() -> None:
         for section, pages in PAGES.items()
     }
     page = st.navigation(sections, position="top")
-    shell.show(page, in_menu=page.title not in PAGES[""].values())
+    shell.show(page, in_menu=page.title not in PAGES[""].values(), saving=["game/saved.js"])
 
 
 def warm_up() -> None:

@@ -12,8 +12,11 @@ from urllib.parse import urlparse
 import numpy as np
 
 from contextmem.spatial.data.design import Session
+from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.playing import classes
-from contextmem.spatial.simulation.samples import Mind, simulate_subject
+from contextmem.spatial.simulation.people import Mind, person_like
+from contextmem.spatial.simulation.samples import unanswered
+from contextmem.spatial.simulation.worlds import world
 from tests.driving import chromium, new_page, serve
 
 N_GAMES = 200
@@ -21,23 +24,30 @@ SPREAD_SECONDS = 5
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def simulated_game(steps, number, rho=None):
+def simulated_game(steps, number, rho=None, strategy="draw"):
     """The message that a simulated student's browser would send."""
+    rng = np.random.default_rng(number)
+    rho = rng.beta(5, 2) if rho is None else rho
+    mole = {"dots": world(Grill(10 ** rng.uniform(0, 1.3), rho), 60, rng).tolist()}
+    answers = [{}, mole] if "watch" in steps[0] else _answers(steps, number, rho, strategy, mole)
+    return {"player": f"{number:032x}", "attempt": 1, "steps": steps, "answers": answers}
+
+
+def _answers(steps, number, rho, strategy, mole):
     real = [step for step in steps if "practice" not in step]
     dots = np.array([(step["x"], step["y"]) for step in real if "mask" in step])
     questions = [(step["trial"], step["horizon"]) for step in real if "horizon" in step]
-    session = Session(dots, np.ones(len(dots), int), questions)
-    rho = np.random.default_rng(number).beta(5, 2) if rho is None else rho
-    player = simulate_subject(number, Mind(1, rho, 0.5, 0.02, 0.05), number, lambda _: session)
+    like = unanswered(Session(dots, np.ones(len(dots), int), questions))
+    player = person_like(like, number, Mind(1, rho, 0.5, 0.02, 0.05, strategy=strategy), number)
     clicks = {
         True: iter(player.recalled.tolist()),
         False: iter(player.predictions.position.tolist()),
     }
     answers = []
-    for step in steps:
+    for step in (step for step in steps if "make" not in step):
         x, y = (0, 0) if "practice" in step else next(clicks["mask" in step])
         answers.append({"x_resp": x, "y_resp": y, "shown_ms": 1000, "mask_correct": 1})
-    return {"player": f"{number:032x}", "attempt": 1, "steps": steps, "answers": answers}
+    return answers + [mole] * ("make" in steps[-1])
 
 
 def deliver(url, message, delay=0.0):
@@ -74,11 +84,13 @@ def main():
             teacher.get_by_text(f"{N_GAMES} done").wait_for()
             print(f"The teacher's count is current {time.perf_counter() - last:.1f} s later")
             teacher.get_by_role("button", name="Reveal").click()
-            teacher.wait_for_selector(".cartesianlayer")
+            revealed = time.perf_counter()
+            teacher.wait_for_selector(".cm-moles")
+            print(f"The plane is drawn {time.perf_counter() - revealed:.1f} s after the reveal")
             lags = []
             for count, game in enumerate(games[N_GAMES:], N_GAMES + 1):
                 arrived = deliver(url, game)
-                drawn = "document.querySelector('.js-plotly-plot')?._fullData?.[1]._length"
+                drawn = "document.querySelector('.cm-duel select')?.length - 1"
                 teacher.wait_for_function(f"{drawn} === {count}")
                 lags.append(time.perf_counter() - arrived)
             print(f"With the results showing, a new game is drawn in {max(lags):.1f} s at most")

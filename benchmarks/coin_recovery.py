@@ -2,11 +2,14 @@
 
 import sys
 import time
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 
 from contextmem import coin
+from contextmem.coin.analysis.fitting_people import on_everyone
+from contextmem.coin.model.two_rate import Rates, two_rate
 
 SCHEDULE = np.repeat([0, 1, -1, np.nan], [50, 125, 15, 150])
 
@@ -42,7 +45,24 @@ def recovery(seed):
     return row
 
 
+def verdicts(model, count, seed):
+    """Who wins on people made by this model, at real people's noise."""
+    rng = np.random.default_rng(seed)
+    fits = {}
+    for number in range(count):
+        rates = Rates(*rng.uniform((0.4, 0.1, 0.98, 0.01), (0.85, 0.4, 0.999, 0.08)))
+        curve = simulated_person(seed + number)[1] if model == "COIN" else two_rate(SCHEDULE, rates)
+        fits[number] = coin.fit(SCHEDULE, rng.normal(curve, rng.uniform(0.17, 0.27)))
+    groups = [dict(list(fits.items())[start : start + 10]) for start in range(0, count, 10)]
+    return (
+        Counter(each.winner for each in fits.values()),
+        Counter(on_everyone(group).split("**")[1] for group in groups),
+    )
+
+
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 40
     rows = pd.DataFrame([recovery(seed) for seed in range(2027, 2027 + count)]).astype(float)
     print(rows.describe().T[["mean", "50%", "max"]].round(3))
+    for model in ("COIN", "two-rate"):
+        print(f"People made by {model}, and groups of ten:", *verdicts(model, count, 3027))

@@ -7,27 +7,26 @@ from collections import Counter, defaultdict
 import contextmem as cm
 from contextmem.spatial.fitting import sentences
 from contextmem.spatial.fitting.fit import fit_group
-from contextmem.spatial.fitting.learned_settings import learn_settings
-from contextmem.spatial.fitting.returning import far_scores
-from contextmem.spatial.fitting.rival_scoring import fitted_standings, recall_standings
 from contextmem.spatial.paper.claims import claims_table
 from contextmem.spatial.paper.replication import replicate
 
 
-def verdicts(group, seed):
-    """What the Paper and Fit pages say, without the numbers."""
-    claims = claims_table(replicate(group, seed))
+def fit_verdicts(group, seed):
+    """What the Fit page says, without the numbers."""
     fits = fit_group(group, seed)
-    standings = recall_standings(group, seed) | fitted_standings([fit.lean for fit in fits])
     said = {
-        "recall": " ".join(sentences.on_recall(standings, fits)),
-        "returning": sentences.on_returning(far_scores(group, seed), standings)[0],
-        "drifting": sentences.on_drifting(standings)[0],
-        "learning": sentences.on_learning(learn_settings(group, seed))[0],
-        **{f"pull of {s.name}": sentences.on_pull(fit) for s, fit in zip(group, fits, strict=True)},
+        "lean": sentences.on_everyones_pull(fits)[0],
+        "best account": sentences.on_accounts(sentences.accounts_scores(fits))[0],
     }
-    words = {topic: re.sub(r"[−+]?\d[\d.]*", "#", text) for topic, text in said.items()}
-    return dict(zip(claims["Claim"], claims["Agrees"], strict=True)) | words
+    for subject, fit in zip(group, fits, strict=True):
+        said[f"pull of {subject.name}"] = sentences.on_pull(fit)
+        said[f"predictions of {subject.name}"] = sentences.on_stickiness(fit.stickiness)
+    return {topic: re.sub(r"[−+]?\d[\d.]*", "#", text) for topic, text in said.items()}
+
+
+def verdicts(group, seed):
+    claims = claims_table(replicate(group, seed)).set_index("Claim")
+    return dict(claims.get("Agrees", {})) | fit_verdicts(group, seed)
 
 
 if __name__ == "__main__":

@@ -9,11 +9,13 @@ if TYPE_CHECKING:
     from contextmem.spatial.data.loading import load
     from contextmem.spatial.data.subject import Subject
     from contextmem.spatial.fitting.fit import fit
-    from contextmem.spatial.fitting.rival import Rival
-    from contextmem.spatial.fitting.rival_scoring import score_rival
+    from contextmem.spatial.fitting.groups import compare
+    from contextmem.spatial.fitting.own_rivals import Rival, score_rival
     from contextmem.spatial.player.sliding_page import show
+    from contextmem.spatial.runs.implied import implied_settings
     from contextmem.spatial.runs.run import Run, run_filter
     from contextmem.spatial.runs.sweep import sweep
+    from contextmem.spatial.simulation.people import simulate
 
 __version__ = "0.2.0"
 __all__ = [
@@ -22,23 +24,29 @@ __all__ = [
     "Run",
     "Subject",
     "coin",
+    "compare",
     "fit",
+    "implied_settings",
     "load",
     "run_filter",
     "score_rival",
     "show",
+    "simulate",
     "sweep",
 ]
 
 _HOMES = {
     "InputError": "core.errors",
-    "Rival": "spatial.fitting.rival",
-    "score_rival": "spatial.fitting.rival_scoring",
+    "Rival": "spatial.fitting.own_rivals",
+    "score_rival": "spatial.fitting.own_rivals",
     "Run": "spatial.runs.run",
     "run_filter": "spatial.runs.run",
     "show": "spatial.player.sliding_page",
     "Subject": "spatial.data.subject",
     "fit": "spatial.fitting.fit",
+    "compare": "spatial.fitting.groups",
+    "implied_settings": "spatial.runs.implied",
+    "simulate": "spatial.simulation.people",
     "load": "spatial.data.loading",
     "sweep": "spatial.runs.sweep",
 }

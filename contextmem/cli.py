@@ -13,7 +13,8 @@ from contextmem.core.errors import APOLOGY, InputError
 # Command -> the module that has a function of that name.
 HOMES = {
     "serve": "launcher",
-    **dict.fromkeys(("fetch", "run", "fit", "export", "sweep", "reproduce"), "spatial.commands"),
+    **dict.fromkeys(("fetch", "run", "export", "sweep", "reproduce"), "spatial.commands"),
+    **dict.fromkeys(("fit", "compare"), "spatial.commands"),
     **dict.fromkeys(("coin", "coin-fit"), "coin.commands"),
     "classes": "spatial.playing.commands",
 }
@@ -117,6 +118,12 @@ def _parser() -> argparse.ArgumentParser:
     command("fetch", "download the eight real subjects")
     run = command("run", "write one subject's results, trial by trial, as CSV")
     fit = command("fit", "write each subject's stickiness and pull as CSV")
+    compare = command("compare", "write two groups' difference in stickiness and pull as CSV")
+    compare.add_argument("paths", nargs="+", metavar="FILE", help="group A's, and then group B's")
+    about = "the two to take from one file, by the column with the role group"
+    compare.add_argument("--groups", nargs=2, metavar=("A", "B"), help=about)
+    compare.add_argument("--paired", action="store_true", help="they are the same people, by name")
+    _add_reading_options(compare)
     export = command("export", "write one subject's player, with sliders, as an offline page")
     sweep = command("sweep", "write scores over a grid of settings as CSV (default: the paper's)")
     reproduce = command("reproduce", "check the paper's claims")
@@ -155,9 +162,9 @@ def _parser() -> argparse.ArgumentParser:
         writer.add_argument(
             "--particles", "--n-particles", type=int, dest="n_particles", metavar="N"
         )
-    for writer in (run, fit, export, sweep, coin, coin_fit):
+    for writer in (run, fit, compare, export, sweep, coin, coin_fit):
         writer.add_argument("--output", "-o", metavar="FILE", help="default: standard output")
-    for seeded in (run, fit, export, sweep, reproduce, coin, coin_fit):
+    for seeded in (run, fit, compare, export, sweep, reproduce, coin, coin_fit):
         seeded.add_argument("--seed", type=int, help="default: 0")
     return parser
 

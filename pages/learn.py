@@ -53,5 +53,8 @@ BOTH = Step(
         "The two papers use the same letter for different things.",
     ),
 )
-STEPS = tour.STEPS | {"both": BOTH, "sandbox": Step("Sandbox", "", "", sandbox)}
+STEPS = tour.STEPS | {
+    "both": BOTH,
+    "sandbox": Step("Your world", "Make up a world, and be told its α and ρ", "", sandbox),
+}
 show_tour(STEPS, [*tour.CONTROLS, *COIN.sliders.values()])

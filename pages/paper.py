@@ -6,7 +6,7 @@ import streamlit as st
 
 from contextmem.core.shared_results import shared_results
 from contextmem.spatial.model.spaces import DISC
-from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, claims_table
+from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, REPLICATION, claims_table
 from contextmem.spatial.paper.replication import ONLY_DOTS, replicate
 from contextmem.spatial.paper.report import plates, report
 from contextmem.spatial.ui import subjects
@@ -39,7 +39,7 @@ else:
     marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]", "cannot tell": ":gray[cannot tell]"}
     table = compute(partial(claims_table, replication)).replace({"Agrees": marks})
     st.table(table, border="horizontal", hide_index=True)
-    st.caption(METHOD)
+    st.caption(f"{REPLICATION} {METHOD}" if replication.is_real else METHOD)
 
     drawn = compute(partial(plates, subject, replication, seed))
     for number, (title, caption, figure) in enumerate(drawn, 1):

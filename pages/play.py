@@ -35,7 +35,8 @@ def offer_classes(joined: str) -> None:
             autocomplete="off",
             width=170,
         )
-        st.button("Start a class", on_click=link.or_notify(teacher_keys.start_a_class))
+        for label, plan in (("Start a class", "short"), ("Start a one-minute class", "mole")):
+            st.button(label, on_click=link.or_notify(teacher_keys.start_a_class, plan))
         for own in teacher_keys.own_classes():
             go = partial(teacher_keys.go_to, own)
             st.button(literal(f"Your class {own}"), on_click=go)

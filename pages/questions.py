@@ -1,4 +1,4 @@
-"""Fit: which setting is each person, and what is still open?"""
+"""Fit: which setting is each person, and how do groups differ?"""
 
 from functools import partial
 
@@ -8,8 +8,7 @@ import streamlit as st
 from contextmem.spatial.data.subject import by_name, describe
 from contextmem.spatial.fitting import plots, sentences
 from contextmem.spatial.fitting.fit import fit_group, fits_table
-from contextmem.spatial.fitting.ui import fitted_rho
-from contextmem.spatial.fitting.ui.open_questions import show_open_questions
+from contextmem.spatial.fitting.ui import fitted_rho, group_questions
 from contextmem.spatial.ui import subjects
 from contextmem.tables.writing import as_csv
 from contextmem.ui import charts, link
@@ -42,28 +41,32 @@ with fits_button:
     download("Fits (CSV)", "fits.csv", lambda: as_csv(fits_table(by_name(group), fits)))
 
 if rows := plots.by_stickiness(fits):
-    left, right = st.columns([5, 3])
-    figure = plots.everyone(group, fits, chosen, describe(group))
-    with left:
-        charts.chart(figure, "stickiness", on_click=choose_row)
-        st.caption("Choose a row to see that person. ρ comes from their predictions alone.")
-    with right:
-        profiles = plots.alpha_profiles(group, fits, chosen, figure.layout["height"])
-        charts.chart(profiles, "alpha-profiles")
-        st.caption(
-            "The data rule out some values of α but leave a wide range, so there is no estimate."
-        )
+    charts.chart(plots.everyone(group, fits, chosen, describe(group)), "stickiness", choose_row)
+    st.caption(
+        f"{sentences.on_everyones_stickiness(fits)} Choose a row to see that person. Brackets and "
+        "bars are 95% intervals."
+    )
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.markdown(f"**{literal(subject.label)}.** {sentences.on_stickiness(fit)}")
-    if fit.stickiness:
+    st.markdown(f"**{literal(subject.label)}.** {sentences.on_stickiness(fit.stickiness)}")
+    if fit.belief is not None:
         go = partial(link.leave_for, "explore", **fitted_rho.settings_for(subject, fit.rho))
         st.button(f"{fitted_rho.LABEL} on Explore", type="primary", on_click=go)
 if fit.stickiness:
-    clouds = compute(partial(plots.fitted_clouds, subject, fit.stickiness, seed))
-    charts.chart(clouds, "fitted-clouds")
-st.write(sentences.on_pull(fit))
+    winner = compute(partial(plots.against_the_winner, subject, fit.stickiness, seed))
+    charts.chart(winner, "predictions")
+if "responses" not in subject.missing:
+    st.write(sentences.on_pull(fit))
 if fit.lean:
-    charts.chart(plots.bias_and_pull(subject, fit.lean, fits), "bias-and-pull")
+    charts.chart(compute(partial(plots.previous_and_pull, group, fits, chosen)), "pulls")
+    st.caption(
+        "The pull is how far recall moves toward contexts, where the model's own shift is 1. Any "
+        "steady bias, and any lean toward the previous dot, is allowed for first."
+    )
 
-show_open_questions(group, fits, seed)
+st.header("The whole group", anchor=False, divider="gray")
+if any(each.lean for each in fits):
+    group_questions.ask_about_recall(group, fits)
+group_questions.ask_about_another_group(group, fits, seed)
+group_questions.ask_about_power(group, fits)
+group_questions.ask_about_the_dots(group, seed)

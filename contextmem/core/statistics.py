@@ -8,7 +8,7 @@ import scipy  # It loads scipy.stats, which is slow, only when that is first use
 from numpy.typing import ArrayLike
 
 from contextmem.core.arrays import Floats
-from contextmem.core.estimate import Estimate
+from contextmem.core.estimate import UNKNOWN, Estimate
 from contextmem.core.turns import checkpoint
 
 BATCH_VALUES = 200_000  # A bootstrap goes in batches of this size, so that it can be stopped.
@@ -40,12 +40,13 @@ def t_test(values: ArrayLike) -> float:
     return float(scipy.stats.ttest_1samp(sample, 0).pvalue) if _varies(sample) else np.nan
 
 
-def clear_sign(values: ArrayLike, comparisons: int = 1) -> int:
-    """+1 or -1 if the mean is clearly not zero, and otherwise 0.
-
-    Many claims are judged together, so a verdict needs a smaller p than an interval's 0.05.
-    """
-    return int(np.sign(t_mean(values).value)) if t_test(values) * comparisons < 0.01 else 0
+def t_difference(first: ArrayLike, second: ArrayLike) -> Estimate:
+    """Welch's interval for the first mean less the second."""
+    a, b = _finite(first), _finite(second)
+    if min(len(a), len(b)) < 2 or not (_varies(a) or _varies(b)):
+        return UNKNOWN
+    low, high = scipy.stats.ttest_ind(a, b, equal_var=False).confidence_interval()
+    return Estimate(float(a.mean() - b.mean()), float(low), float(high))
 
 
 def correlation(x: Floats, y: Floats) -> float:

@@ -49,14 +49,7 @@ def _pack(content: dict[str, Any], is_tight: bool) -> bytes:
         size += array.nbytes + len(padding)
         return {"dtype": array.dtype.name, "start": start, "length": array.size}
 
-    colours = {
-        "model": palette.MODEL,
-        "people": palette.PEOPLE,
-        "second": palette.SECOND,
-        "neutral": palette.NEUTRAL,
-        "contexts": palette.CONTEXTS,
-    }
-    header = json.dumps(content | {"palette": colours}, default=pointer).encode()
+    header = json.dumps(content | {"palette": palette.FOR_THE_BROWSER}, default=pointer).encode()
     header += b" " * (-len(header) % 4)
     packer = zlib.compressobj(level=6 if is_tight else 1)
     parts = [len(header).to_bytes(4, "little"), header, *parts]

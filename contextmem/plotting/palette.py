@@ -11,6 +11,13 @@ CONTEXTS = (
     "#2aa08d", "#cc6677", "#c9ae2e", "#8877dd", "#5fbfe0", "#aa4499",
     "#4a9a3a", "#a8754f", "#ee99bb", "#8a8f2b", "#7d8fa3", "#8fce8f",
 )  # fmt: skip
+FOR_THE_BROWSER = {
+    "model": MODEL,
+    "people": PEOPLE,
+    "second": SECOND,
+    "neutral": NEUTRAL,
+    "contexts": CONTEXTS,
+}
 
 
 def context_colour(label: int) -> str:

@@ -12,8 +12,9 @@ from contextmem.spatial.data import published
 from contextmem.spatial.data.defaults import DATA_VARIABLE, LAYOUT_VARIABLE, default_source
 from contextmem.spatial.data.layouts import Layout
 from contextmem.spatial.data.loading import read_files
-from contextmem.spatial.data.subject import Subject, what_is_missing
+from contextmem.spatial.data.subject import Subject, by_name, what_is_missing
 from contextmem.spatial.model.settings import Settings
+from contextmem.tables.batches import Loaded
 from contextmem.tables.command_line import Options, check_destination, chosen, given
 from contextmem.tables.files import files_at
 from contextmem.tables.writing import as_csv
@@ -45,11 +46,37 @@ def run(options: Options) -> None:
 def fit(options: Options) -> None:
     subjects = _subjects(options)
     _check_destination(options.get("output"), options)
-    from contextmem.spatial.fitting.fit import fit
+    from contextmem.spatial.fitting.fit import fit_group, fits_table
+    from contextmem.spatial.fitting.sentences import on_everyones_stickiness, on_stickiness
 
     with output.showing_progress():
-        table = fit(subjects, **given(options, "seed"))
+        fits = fit_group(subjects, options.get("seed", 0))
     output.tell(what_is_missing(subjects))
+    output.tell(on_everyones_stickiness(fits))
+    if len(fits) == 1:
+        output.tell(on_stickiness(fits[0].stickiness).replace("**", ""))
+    output.write(options.get("output"), as_csv(fits_table(by_name(subjects), fits)))
+
+
+def compare(options: Options) -> None:
+    if "groups" in options:
+        loaded = _loaded(options)
+        groups = [loaded.members(name).values() for name in options["groups"]]
+        for note in loaded.notes:
+            output.tell(note)
+    elif len(options["paths"]) == 2:
+        groups = [
+            by_name(_subjects(options | {"paths": [path]})).values() for path in options["paths"]
+        ]
+    else:
+        raise InputError(
+            "give two files or folders, one for each group, or name both with --groups"
+        )
+    _check_destination(options.get("output"), options)
+    from contextmem.spatial.fitting.groups import compare
+
+    with output.showing_progress():
+        table = compare(groups[0], groups[1], **given(options, "paired", "seed"))
     output.write(options.get("output"), as_csv(table))
 
 
@@ -93,7 +120,7 @@ def reproduce(options: Options) -> None:
     for destination in {None, options.get("html")}:
         _check_destination(destination, options)
 
-    from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, claims_table
+    from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, REPLICATION, claims_table
     from contextmem.spatial.paper.replication import replicate
 
     with output.showing_progress():
@@ -103,7 +130,9 @@ def reproduce(options: Options) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
         f"Kleinschmidt & Hemmer (2019), recomputed on {replication.who}.",
-        "" if replication.is_real else f"{NO_REPLICATION} `contextmem fetch` gets the real ones.",
+        REPLICATION
+        if replication.is_real
+        else f"{NO_REPLICATION} `contextmem fetch` gets the real ones.",
         what_is_missing(group),
         *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows),
         METHOD,
@@ -120,9 +149,12 @@ def _sources(options: Options) -> list[str]:
     return [*options.get("paths", []), *given(options, "data").values()] or default_source()
 
 
+def _loaded(options: Options) -> Loaded[Subject]:
+    return read_files(files_at(_sources(options)), Layout(**given(options, *LAYOUT)))
+
+
 def _subjects(options: Options) -> list[Subject]:
-    loaded = read_files(files_at(_sources(options)), Layout(**given(options, *LAYOUT)))
-    return chosen(loaded, options)
+    return chosen(_loaded(options), options)
 
 
 def _check_destination(name: str | None, options: Options) -> None:

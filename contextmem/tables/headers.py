@@ -79,6 +79,8 @@ def _header_row(rows: list[Sequence[str]]) -> int | None:
     for place, names in enumerate(words):
         if {"x", "y"} <= names:
             return place
+    if len(rows) > 1 and all(len(row) <= 1 for row in filled) and words[0] and not any(words[1:]):
+        return 0  # A single column of numbers, such as the values on a line.
     data = [place for place, row in enumerate(filled) if _is_data(row)]
     width = max((len(filled[place]) for place in data), default=0)
     before = range(next((place for place in data if 2 * len(filled[place]) > width), len(rows)))

@@ -8,7 +8,7 @@ together, so that a reload cannot leave half of a file or half of a renamed grou
 import logging
 import secrets
 import time
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, NoReturn
 
@@ -138,8 +138,10 @@ def store() -> BrowserStore:
     return st.session_state.setdefault("browser_store", BrowserStore())
 
 
-def connect() -> None:
-    mount_with_courier("shell/store.js", "store", store().for_the_browser(), store().hear)
+def connect(sources: Sequence[str]) -> None:
+    """`sources` are the modules of web/ that keep items of their own."""
+    data = store().for_the_browser() | {"sources": sources}
+    mount_with_courier("shell/store.js", "store", data, store().hear)
 
 
 def wait_until_open() -> None:

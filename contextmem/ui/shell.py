@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 
 import streamlit as st
@@ -14,7 +14,7 @@ from contextmem.ui.libraries import import_the_libraries
 from contextmem.ui.text import refuse
 
 
-def show(page: st.Page, in_menu: bool = False) -> None:
+def show(page: st.Page, in_menu: bool = False, saving: Sequence[str] = ()) -> None:
     st.set_page_config(f"{page.title} · contextmem", read_asset("shell/icon.svg"), layout="wide")
     # Streamlit marks the current page in the top bar, but not the menu that holds it.
     styles = "shell/app.css", "player/slider.css", *["shell/in_menu.css"] * in_menu
@@ -23,7 +23,7 @@ def show(page: st.Page, in_menu: bool = False) -> None:
     with st.container(key="status"):
         st.session_state["status_slot"] = st.empty()
         viewport.watch()
-        browser_store.connect()
+        browser_store.connect(saving)
     viewport.begin()
     link.begin(page.url_path)
     import_the_libraries()

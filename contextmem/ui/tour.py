@@ -68,8 +68,8 @@ def show_tour(steps: Mapping[str, Step], controls: Sequence[Control[Any]]) -> No
                 disabled=not 0 <= target < len(order),
                 type="primary" if label == "Next" else "secondary",
             )
-    if step.title:
-        st.header(f"{place + 1}. {step.title}", anchor=False)
+    st.header(f"{place + 1}. {step.title}", anchor=False)
+    if step.text:
         st.write(step.text)
     step.show()
     if step.question and not is_phone:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,7 +8,8 @@ from scipy import stats
 from benchmarks.coin_recovery import SCHEDULE, simulated_person
 from contextmem import InputError, coin
 from contextmem.cli import main
-from contextmem.coin.analysis.fitting import fit_two_rate
+from contextmem.coin.analysis.fitting import Score, fit_two_rate
+from contextmem.coin.analysis.fitting_people import fits_table, on_everyone, on_one
 from contextmem.coin.data.group_mean import group_mean
 from contextmem.coin.model.two_rate import Rates, two_rate
 
@@ -54,9 +57,35 @@ def test_each_model_wins_where_only_it_can_and_noise_gives_no_winner():
     slow = two_rate(SHORT, Rates(0.3, 0.5, 1, 0.01))
     assert coin.fit(SHORT, rng.normal(slow, 0.003)).winner == "two-rate"
     noise = coin.fit(SHORT, rng.normal(0.2, 0.6, len(SHORT)), infer_bias=True)
-    assert noise.winner == "cannot tell"
+    assert noise.winner == "neither"
+    assert "Neither model fits" in on_one(noise)
+    assert fits_table({"": noise})["alpha"].isna().all()
     assert noise.parameters.infer_bias
     assert not any(each.is_pinned_down for each in noise.ranges.values())
+
+
+@pytest.mark.slow
+def test_a_wild_reach_is_reported_and_changes_nothing():
+    reaches = np.random.default_rng(0).normal(two_rate(SHORT), 0.05)
+    reaches[20] = np.nan
+    clean = coin.fit(SHORT, reaches)
+    reaches[20] = -999
+    with pytest.warns(UserWarning, match="left out on trial 21"):
+        wild = coin.fit(SHORT, reaches)
+    assert wild.to_frame().equals(clean.to_frame())
+    mean, note = group_mean([coin.Person(name, SHORT, reaches) for name in "ab"])
+    assert np.isnan(mean.adaptation[20])
+    assert "a: A wild reach" in note
+
+    def said(bics, held_out):
+        scores = (Score(0.05, 0.05 + gap, bic) for bic, gap in zip(bics, held_out, strict=True))
+        fits = (replace(clean, coin_score=Score(0.05, 0.05, 0), two_rate_score=s) for s in scores)
+        return on_everyone(dict(enumerate(fits)))
+
+    better = said([-9, -10, -11], [-0.009, -0.01, -0.011])
+    assert better.startswith("**The two-rate model fits better.** Over 3 people, BIC favours the")
+    assert "by 10.0 (7.5 to 12.5)" in better
+    assert "cannot tell" in said([-9, -10, -11], [0.01, -0.01, -0.011])
 
 
 @pytest.mark.slow

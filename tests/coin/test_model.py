@@ -158,10 +158,11 @@ def test_every_participants_fit_is_finite(reference):
     fits = pd.read_csv(reference / "coin_reference" / "fitted_parameters.csv", index_col=0)
     for _, fit in fits.iterrows():
         cues = [1, 2] * 170 if fit.notna()["alpha_e"] else None
-        result = coin.simulate(RECOVERY, cues, coin.Parameters(**fit.dropna()), n_runs=1)
-        # Some fits have wide priors, under which a new context's state has heavy tails.
+        result = coin.simulate(RECOVERY, cues, coin.Parameters(**fit.dropna()), n_runs=3)
+        # Under the widest priors a new context's state has heavy tails, so one run may spike.
         assert np.isfinite(result.motor_output).all()
         assert np.quantile(np.abs(result.motor_output), 0.98) < 1.5
+        assert np.median(np.abs(result.motor_output), axis=0).max() < 1.5
 
 
 def test_contexts_are_numbered_in_order_of_first_use():

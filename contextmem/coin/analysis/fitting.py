@@ -1,5 +1,6 @@
 """Fitting COIN and the two-rate model to the same reaches, and comparing them."""
 
+import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from contextmem.coin.analysis.search import AXES, N_AROUND, N_SPREAD, POPULATION, Search
 from contextmem.coin.data.person import Person
-from contextmem.coin.data.reach_units import PLAIN_FOR_A_PERSON, following
+from contextmem.coin.data.reach_units import PLAIN_FOR_A_PERSON, are_wild, following, on_wild
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.simulation import check_units, checked_trials, simulate_quietly
 from contextmem.coin.model.two_rate import CLASSIC, Rates, two_rate
@@ -26,7 +27,9 @@ HELD_OUT = 4  # One reach in this many.
 # Of CMA-ES: from each start; on from the best of those; and with the held-out reaches too.
 EXPLORING, TRAINING, FINISHING = 9, 16, 16
 CLEAR_BIC = 10
-LUCK = 0.15  # How far another seed can move COIN's BIC, for each reach.
+N_REPEATS = 2  # Of the search, on other seeds, when a verdict depends on its luck.
+POOR_RMS = 0.5  # Half the perturbation.
+FAIR_RMS = 0.25
 REACH = 3.5  # SDs either side. The slopes are local, so 2 would cover too seldom.
 FINEST = 0.005  # A smaller RMS error is below what the mean of COIN's runs can resolve.
 PINNED = 1 / 3  # Of the range searched.
@@ -56,15 +59,20 @@ class Fit:
     clear_bic: float  # The smallest difference in BIC that counts.
     perturbations: Floats
     adaptation: Floats
+    left_out: list[int]  # The trials, from 1, whose reach was wild.
+
+    @property
+    def flat_rms(self) -> float:
+        """The error of a flat line through the reaches."""
+        return float(np.nanstd(self.adaptation))
 
     @property
     def winner(self) -> str:
-        """The model that BIC clearly favours, if held-out error agrees, or else "cannot tell"."""
-        by_bic = self.two_rate_score.bic - self.coin_score.bic
-        held_out = self.two_rate_score.held_out_rms - self.coin_score.held_out_rms
-        if abs(by_bic) < self.clear_bic or by_bic * held_out <= 0:
-            return "cannot tell"
-        return "COIN" if by_bic > 0 else "two-rate"
+        """ "COIN", "two-rate", "cannot tell", or "neither" if both fit poorly."""
+        error = min(self.coin_score.rms, self.two_rate_score.rms)
+        if error > POOR_RMS or error > max(FAIR_RMS, 0.97 * self.flat_rms):
+            return "neither"
+        return _favoured(self.coin_score, self.two_rate_score, self.clear_bic)
 
     def to_frame(self) -> pd.DataFrame:
         """One row a trial."""
@@ -75,6 +83,14 @@ class Fit:
     def __repr__(self) -> str:
         errors = f"COIN {self.coin_score.rms:.3f}, two-rate {self.two_rate_score.rms:.3f}"
         return f"Fit({len(self.two_rate)} trials; RMS error: {errors}; winner: {self.winner})"
+
+
+def _favoured(coin: Score, classic: Score, clear_bic: float) -> str:
+    """The model that BIC clearly favours, if held-out error agrees."""
+    by_bic = classic.bic - coin.bic
+    if abs(by_bic) < clear_bic or by_bic * (classic.held_out_rms - coin.held_out_rms) <= 0:
+        return "cannot tell"
+    return "COIN" if by_bic > 0 else "two-rate"
 
 
 def fit(
@@ -88,11 +104,24 @@ def fit(
 
     Both arrays are in units where the largest perturbation is 1, as `coin.load` gives them.
     """
+    found = fit_quietly(perturbations, adaptation, cues, seed, infer_bias)
+    if found.left_out:
+        warnings.warn(on_wild(found.left_out), stacklevel=2)
+    return found
+
+
+def fit_quietly(
+    perturbations: ArrayLike,
+    adaptation: ArrayLike,
+    cues: Iterable[Hashable] | None,
+    seed: Seed,
+    infer_bias: bool,
+) -> Fit:
     cues = list(cues) if isinstance(cues, Iterable) else cues
     trials = checked_trials(perturbations, cues, ())
     sizes = trials["feedback"].copy()
     start = Parameters(infer_bias=infer_bias)
-    measured = _checked_reaches(adaptation, sizes, start)
+    measured, left_out = _checked_reaches(adaptation, sizes, start)
     counted = np.isfinite(measured)
     is_held_out = _held_out(counted)
     training = np.where(is_held_out, np.nan, measured)
@@ -119,19 +148,33 @@ def fit(
         variance = max(float(np.mean(residuals**2)), 1e-6) * _redundancy(residuals)
         leeway = searching.leeway(best, counted, variance)
 
-    rates = fit_two_rate(sizes, measured)
-    classic = two_rate(sizes, rates), two_rate(sizes, fit_two_rate(sizes, training))
+        rates = fit_two_rate(sizes, measured)
+        classic = two_rate(sizes, rates), two_rate(sizes, fit_two_rate(sizes, training))
+        scores = (
+            _score(measured, *coin, is_held_out, len(best)),
+            _score(measured, *classic, is_held_out, len(rates)),
+        )
+        clear_bic = CLEAR_BIC * _redundancy(residuals)
+        points = [best]
+        if _favoured(*scores, clear_bic) != "cannot tell":
+            for _ in range(N_REPEATS):
+                valley = searching.explore(EXPLORING // 2, measured)
+                points.append(searching.descend(valley, 0.09, FINISHING, measured))
+        curves = coin[0], *map(mean_curve, points[1:])
+    bics = np.array([_score(measured, each, each, is_held_out, len(best)).bic for each in curves])
+    # Another search that fitted about as well shows what else each parameter could be.
+    rivals = np.array(points)[bics < bics[0] + clear_bic].T
     return Fit(
         searching.parameters(best),
         coin[0],
         classic[0],
         rates,
-        dict(zip(searching.free, map(_range, searching.free, best, leeway), strict=True)),
-        _score(measured, *coin, is_held_out, len(best)),
-        _score(measured, *classic, is_held_out, len(rates)),
-        CLEAR_BIC * _redundancy(residuals) + LUCK * len(residuals),
+        dict(zip(searching.free, map(_range, searching.free, rivals, leeway), strict=True)),
+        *scores,
+        clear_bic + float(np.ptp(bics)),
         sizes,
         measured,
+        left_out,
     )
 
 
@@ -160,7 +203,10 @@ def _held_out(counted: np.ndarray) -> np.ndarray:
     return np.isin(np.arange(len(counted)), chosen)
 
 
-def _checked_reaches(adaptation: ArrayLike, perturbations: Floats, start: Parameters) -> Floats:
+def _checked_reaches(
+    adaptation: ArrayLike, perturbations: Floats, start: Parameters
+) -> tuple[Floats, list[int]]:
+    """Without the wild ones, and which trials those were."""
     measured = checks.floats("adaptation", adaptation)
     if measured.shape != perturbations.shape:
         raise InputError(
@@ -181,13 +227,15 @@ def _checked_reaches(adaptation: ArrayLike, perturbations: Floats, start: Parame
             "perturbations and adaptation must be in units where the largest perturbation is 1: "
             "divide both by its size, or read them with coin.load"
         )
+    is_wild = are_wild(measured)
+    measured[is_wild] = np.nan
     if following([Person("", perturbations, measured)]) < -PLAIN_FOR_A_PERSON:
         raise InputError(
             "adaptation must be positive when it counters a positive perturbation, but it seems "
             "to have the opposite sign: negate it, or read it with coin.load"
         )
     check_units(perturbations, start)
-    return measured
+    return measured, (np.flatnonzero(is_wild) + 1).tolist()
 
 
 def _redundancy(residuals: Floats) -> float:
@@ -197,9 +245,10 @@ def _redundancy(residuals: Floats) -> float:
     return float((1 + persistence) / (1 - persistence))
 
 
-def _range(name: str, place: float, sd: float) -> Range:
-    low, high = np.clip([place - REACH * sd, place + REACH * sd], 0, 1)
-    return Range(AXES[name].value(low), AXES[name].value(high), bool(2 * REACH * sd < PINNED))
+def _range(name: str, places: Floats, sd: float) -> Range:
+    low = min(places[0] - REACH * sd, places.min())
+    high = max(places[0] + REACH * sd, places.max())
+    return Range(AXES[name].value(low), AXES[name].value(high), bool(high - low < PINNED))
 
 
 def _score(

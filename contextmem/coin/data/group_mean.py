@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from contextmem.coin.data.person import Person
+from contextmem.coin.data.reach_units import are_wild, on_wild
 from contextmem.core.wording import some_of
 
 ALIKE = 0.9  # The share of the trials that both have, on which two schedules must agree.
@@ -30,6 +31,7 @@ def group_mean(people: Sequence[Person]) -> GroupMean:
     mirrored = []
     apart = []
     notes = []
+    wild: list[str] = []
     for person in people:
         own = _by_trial(person, usual)
         sign = -1 if (own["perturbation"] * reference["perturbation"]).sum() < 0 else 1
@@ -46,7 +48,9 @@ def group_mean(people: Sequence[Person]) -> GroupMean:
             listed = some_of(f"{number:g}" for number in trials)
             notes += [f"{person.name} {how} trial{'s' * (len(trials) > 1)} {listed}"] * bool(listed)
         is_shared &= agrees
-        mirrored.append(sign * own["adaptation"])
+        is_wild = are_wild(own["adaptation"].to_numpy())
+        wild += [f"{person.name}: {on_wild(own.index[is_wild])}"] * bool(is_wild.any())
+        mirrored.append(sign * own["adaptation"].mask(is_wild))
     if apart:
         return GroupMean(
             None,
@@ -61,7 +65,7 @@ def group_mean(people: Sequence[Person]) -> GroupMean:
         f"The mean has only the trials that everyone shares: {'; '.join(notes[:4])}{rest}."
         * bool(notes)
     )
-    return GroupMean(person, f"{shared} {_on_sizes(people)}".strip())
+    return GroupMean(person, " ".join(filter(None, [shared, _on_sizes(people), *wild[:4]])))
 
 
 def _by_trial(person: Person, usual: Person) -> pd.DataFrame:

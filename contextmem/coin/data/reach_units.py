@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from contextmem.coin.data.person import Person
 from contextmem.coin.data.reach_columns import ReachLayout
+from contextmem.core.arrays import Floats
 from contextmem.core.wording import some_of
 from contextmem.tables.questions import Question, could_fill
 from contextmem.tables.roles import Roles
@@ -16,6 +18,18 @@ from contextmem.tables.table import Table, plain
 PLAIN_FOR_A_FILE = 0.3  # How closely the measure must follow the perturbation to show its sign.
 PLAIN_FOR_A_PERSON = 0.6
 LIKELY_SIZES = (0.08, 4)  # Of the measure, against the perturbation, if they share their units.
+WILD = 4  # Times the perturbation. No hand goes that far on purpose.
+
+
+def are_wild(adaptation: Floats) -> NDArray[np.bool_]:
+    return np.abs(adaptation) > max(WILD, 2 * np.nanquantile(np.abs(np.r_[adaptation, 0]), 0.9))
+
+
+def on_wild(numbers: Sequence[float]) -> str:
+    """A sentence on the reaches of these trials, if there are any."""
+    trials = f"trial{'s' * (len(numbers) > 1)} {some_of(f'{number:g}' for number in numbers)}"
+    sentence = f"A wild reach, over {WILD} times the perturbation, is left out on {trials}."
+    return sentence * bool(len(numbers))
 
 
 def wrapped(degrees: pd.DataFrame) -> pd.DataFrame:

@@ -96,6 +96,11 @@ class Fitting:
             st.write(on_one(self.fit))
             st.subheader("What the data pin down", anchor=False)
             st.table(_parameters_table(self.fit), border="horizontal", hide_index=True)
+            rates = self.fit.two_rate_parameters
+            note(
+                "The two-rate model's fast process keeps {:.3g} and learns {:.3g} on each trial, "
+                "and its slow one keeps {:.3g} and learns {:.3g}.".format(*rates)
+            )
             note("The curve is recovered far better than the parameters, and ranges are rough.")
             self._offer_table({self.measured.shown.name: self.fit}, "Fit (CSV)", "coin-fit.csv")
         if ASKED.value == "everyone" and not self._waiting():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from contextmem.core.arrays import Floats
-from contextmem.spatial.data.layouts import CONFIRMED, Layout
+from contextmem.spatial.data.layouts import CONFIRMED, GAME_COLUMNS, Layout
 from contextmem.spatial.data.subject import Subject
 from contextmem.tables.questions import Question
 from contextmem.tables.roles import Roles
@@ -29,7 +29,7 @@ def check_circle(columns: Roles, subjects: Sequence[Subject], layout: Layout) ->
         return
     table = columns.table
     dots = np.concatenate([subject.studied for subject in subjects])
-    scale_given = layout.radius is not None or table.has(CONFIRMED)
+    scale_given = layout.radius is not None or table.has(CONFIRMED) or table.has(*GAME_COLUMNS)
     problems = (
         f"{table.source}, subject {subject.name}: {problem}"
         for subject in subjects

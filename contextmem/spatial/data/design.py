@@ -47,9 +47,9 @@ def full_session(rng: np.random.Generator) -> Session:
 def short_session(
     rng: np.random.Generator,
     order: str = "ABCDEA",
-    asked: Sequence[Sequence[int]] = ((1,), (1, 5), (1,), (1, 10)),
+    asked: Sequence[Sequence[int]] = ((1,), (1, 5), (), (1, 10)),
 ) -> Session:
-    """The three-minute game, in the design that measured stickiness best in simulation.
+    """The game's moles, and the predictions that it asks for.
 
     It visits places round a ring in `order`. `asked` has the horizons to predict after each dot of
     a visit. The first visit has none, since nothing yet tells staying from leaving.

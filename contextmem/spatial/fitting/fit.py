@@ -7,18 +7,15 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from contextmem.core.arrays import Floats
 from contextmem.core.estimate import UNKNOWN, Estimate
 from contextmem.core.parallel import run_all
 from contextmem.core.seeds import Seed
 from contextmem.spatial.data.subject import Subject, by_name, counts
 from contextmem.spatial.fitting.pull import Lean, fit_lean
-from contextmem.spatial.fitting.stickiness import (
-    ALPHAS,
-    Stickiness,
-    likelihood_at,
-    own_stickiness,
-    weigh,
-)
+from contextmem.spatial.fitting.stickiness import Stickiness, fit_stickiness, own_stickiness
+
+Subjects = Mapping[str, Subject] | Iterable[Subject] | Subject
 
 
 class Fit(NamedTuple):
@@ -32,16 +29,19 @@ class Fit(NamedTuple):
         return self.stickiness.rho if self.stickiness else UNKNOWN
 
     @property
+    def belief(self) -> Floats | None:
+        return self.stickiness.belief if self.stickiness else None
+
+    @property
     def pull(self) -> Estimate:
         return self.lean.pull if self.lean else UNKNOWN
 
 
-def fit(
-    subjects: Mapping[str, Subject] | Iterable[Subject] | Subject, seed: int = 0
-) -> pd.DataFrame:
-    """One row a subject: their stickiness `rho`, from predictions, and `pull`, from recall.
+def fit(subjects: Subjects, seed: int = 0) -> pd.DataFrame:
+    """One row a subject: `rho` and `strategy` from their predictions, and `pull` from recall.
 
-    Intervals are 95%. What a subject's data cannot give is NaN.
+    Intervals are 95%. What a subject's data cannot give is NaN. So is `rho` unless contexts explain
+    their predictions better than a running average does.
     """
     named = by_name(subjects)
     return fits_table(named, fit_group(list(named.values()), seed))
@@ -55,12 +55,6 @@ def fit_person(subject: Subject, seed: Seed) -> Fit:
     return Fit(fit_stickiness(subject, seed), fit_lean(subject, seed))
 
 
-def fit_stickiness(subject: Subject, seed: Seed) -> Stickiness | None:
-    if "predictions" in subject.missing:
-        return None
-    return weigh(np.array(run_all([partial(likelihood_at, subject, a, seed) for a in ALPHAS])))
-
-
 def fits_table(subjects: Mapping[str, Subject], fits: Sequence[Fit]) -> pd.DataFrame:
     rows = []
     for (name, subject), each in zip(subjects.items(), fits, strict=True):
@@ -72,12 +66,16 @@ def fits_table(subjects: Mapping[str, Subject], fits: Sequence[Fit]) -> pd.DataF
                 "guess_share": stickiness.guess_share if stickiness else np.nan,
                 **dict(zip(("pull", "pull_low", "pull_high"), each.pull, strict=True)),
                 "click_sd": stickiness.click_sd if stickiness else np.nan,
-                "cosine": lean.with_pull.cosine if lean else np.nan,
-                "variance_explained": lean.with_pull.explained if lean else np.nan,
+                "cosine": lean.cosine if lean else np.nan,
+                "variance_explained": lean.explained[-1] if lean else np.nan,
                 "experiment_rho": own_stickiness(subject),
                 "predictions": counts(subject)["Predictions"],
                 "responses": counts(subject)["Responses"],
                 "simulated": subject.origin == "simulated",
+                "strategy": stickiness.strategy if stickiness else None,
+                "contexts_lead": stickiness.lead if stickiness else np.nan,
+                "alpha_above": stickiness.alpha_range[0] if stickiness else np.nan,
+                "alpha_below": stickiness.alpha_range[1] if stickiness else np.nan,
             }
         )
     return pd.DataFrame(rows)

@@ -4,30 +4,34 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from contextmem.core.arrays import Floats
 from contextmem.core.estimate import Estimate
 from contextmem.core.seeds import Seed, generator
 from contextmem.core.statistics import t_mean
 from contextmem.plotting.figure import Figure, as_text
-from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, faded
-from contextmem.plotting.traces import arrows, dots, forest, line, whiskers
-from contextmem.spatial.data.subject import Subject
+from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, SECOND, faded
+from contextmem.plotting.traces import band, dots, forest, line, whiskers
+from contextmem.spatial.data.subject import Subject, first_trials
 from contextmem.spatial.fitting.fit import Fit
-from contextmem.spatial.fitting.pull import Lean
-from contextmem.spatial.fitting.stickiness import ALPHAS, Stickiness, own_stickiness
-from contextmem.spatial.runs.run import run_filter
+from contextmem.spatial.fitting.groups import group_pull
+from contextmem.spatial.fitting.pull import toward_previous
+from contextmem.spatial.fitting.stickiness import Stickiness, own_stickiness
+from contextmem.spatial.runs.averages import running_average
+from contextmem.spatial.runs.plots import FIRST_TRIALS, along, values_by_trial
 from contextmem.spatial.runs.scores import running_mean
-from contextmem.spatial.simulation.bias import bias_terms
-from contextmem.spatial.simulation.samples import with_response_noise
+from contextmem.spatial.simulation.people import Mind, aims_of, clicking
 
 MOST_NAMED = 16
 MOST_SHOWN = 200  # Predictions in a panel.
-CLOUD_SIZE = 600
+CLOUD_SIZE = 400
+DISTANCE_EDGES = np.array([0, 0.06, 0.12, 0.2, 0.3, 0.45, 0.65, 1, 2])
+FEWEST_IN_A_BIN = 4
 
 
 def by_stickiness(fits: Sequence[Fit]) -> list[int]:
-    """The places of those who have a rho, in the order of their rows."""
+    """The places of those who made predictions, in the order of their rows: with a rho first."""
     fitted = [place for place, fit in enumerate(fits) if fit.stickiness]
-    return sorted(fitted, key=lambda place: round(fits[place].rho.value, 2))
+    return sorted(fitted, key=lambda place: round(np.nan_to_num(fits[place].rho.value, nan=2), 2))
 
 
 def everyone(group: Sequence[Subject], fits: Sequence[Fit], chosen: int, who: str) -> Figure:
@@ -47,8 +51,13 @@ def stickiness_rows(
     """A row for each person, with their 95% interval."""
     is_crowded = len(rhos) > MOST_NAMED
     rows = np.arange(len(rhos))
+    has_rho = np.isfinite([rho.value for rho in rhos])
+    without = rows[~has_rho].tolist()
+    for row in [np.mean(without)] if is_crowded and without else without:
+        words = f"no ρ for {len(without)} of them" if is_crowded else "no ρ"
+        figure.label(f"<i>{words}</i>", panel, x=0.5, y=row, opacity=0.7)
     for is_chosen in (False, True):
-        shown = rows[(rows == chosen) == is_chosen]
+        shown = rows[((rows == chosen) == is_chosen) & has_rho]
         if not len(shown):
             continue
         colour = faded(PEOPLE, 1 if is_chosen or chosen is None else 0.5)
@@ -80,46 +89,62 @@ def mark_truth(
         figure.add(truth | {"hoverinfo": "skip"}, panel=panel)
 
 
-def alpha_profiles(
-    group: Sequence[Subject], fits: Sequence[Fit], chosen: int, height: int
-) -> Figure:
-    figure = Figure(height, ["α is barely pinned down"])
-    for place in sorted(by_stickiness(fits), key=lambda place: place == chosen):
-        stickiness = fits[place].stickiness
-        assert stickiness
-        style = (PEOPLE, group[place].label) if place == chosen else (faded(NEUTRAL, 0.4), None)
-        figure.add(
-            line(ALPHAS, stickiness.alpha_profile, *style, width=1.5 + 2 * (place == chosen))
-        )
-    x = {"title": "Concentration α", "type": "log", "tickvals": ALPHAS}
-    figure.axes(0, x, {"title": "Log likelihood", "range": [-20, 1]})
+def against_the_winner(subject: Subject, found: Stickiness, seed: Seed) -> Figure:
+    """The person's predictions, over those of the account that explains them best."""
+    draw = _from_the_last_dot if subject.space.dims == 2 else _by_trial
+    if found.belief is not None:
+        return draw(subject, found, "Contexts, at their ρ", generator(seed))
+    name = "Chance" if found.strategy == "random" else "A running average"
+    return draw(subject, found, name, generator(seed))
+
+
+def _winners_aims(subject: Subject, found: Stickiness, rng: np.random.Generator) -> Floats:
+    after = subject.predictions.after
+    if found.belief is not None:
+        strategy = "draw" if found.strategy == "unclear" else found.strategy
+        return aims_of(subject, Mind(found.alpha, found.rho.value, strategy=strategy), rng)
+    if found.strategy == "random":
+        return subject.space.anywhere(len(after), rng)
+    return running_average(subject.stimuli, found.rate)[after - 1]
+
+
+def _by_trial(subject: Subject, found: Stickiness, name: str, rng: np.random.Generator) -> Figure:
+    subject = first_trials(subject, int(subject.predictions.after[0]) + FIRST_TRIALS)
+    after, _, clicks = subject.predictions
+    figure = values_by_trial(subject, 330, "Each prediction, beside the value that it follows")
+    aims = subject.space.inside(_winners_aims(subject, found, rng))
+    figure.add(
+        along(subject, after, aims, MODEL, name, size=9, symbol="circle-open"),
+        along(subject, after, clicks, PEOPLE, subject.label, size=7, symbol="diamond"),
+    )
     return figure
 
 
-def fitted_clouds(subject: Subject, stickiness: Stickiness, seed: Seed) -> Figure:
+def _from_the_last_dot(
+    subject: Subject, found: Stickiness, name: str, rng: np.random.Generator
+) -> Figure:
     """Each prediction follows another dot, so all are drawn from the dot that they follow."""
+    subject = first_trials(subject, int(subject.predictions.after[: 3 * MOST_SHOWN][-1]))
     after, horizons, clicks = subject.predictions
     kinds, counts = np.unique(horizons, return_counts=True)
     shown = np.sort(kinds[np.argsort(-counts, kind="stable")[:3]]).tolist()
-    alpha = ALPHAS[stickiness.alpha_profile.argmax()]
-    run = run_filter(subject.studied, alpha, stickiness.rho.value, seed=seed)
-    rng = generator(seed)
+    noise = found.guess_share, np.nan_to_num(found.click_sd)
+    repeats = int(np.clip(2 * CLOUD_SIZE // len(after), 1, 10))
+    clouds = np.array(
+        [
+            clicking(subject.space, _winners_aims(subject, found, rng), rng, *noise)
+            for _ in range(repeats)
+        ]
+    )
+    last_dots = subject.studied[after - 1]
     figure = Figure(330, [f"+{horizon}" for horizon in shown], gap=0.03)
     for panel, horizon in enumerate(shown):
-        rows = rng.permutation(np.flatnonzero(horizons == horizon))[:MOST_SHOWN]
-        last_dots = subject.studied[after[rows] - 1]
-        each = CLOUD_SIZE // len(rows)
-        aims = [
-            run.predict(trial, horizon, each, int(rng.integers(2**32)))
-            for trial in after[rows].tolist()
-        ]
-        cloud = with_response_noise(
-            np.concatenate(aims), rng, stickiness.guess_share, stickiness.click_sd
-        )
-        names = (None, None) if panel else ("The model at their ρ", subject.label)
+        rows = horizons == horizon
+        cloud = (clouds - last_dots)[:, rows].reshape(-1, 2)
+        names = (None, None) if panel else (name, subject.label)
         figure.add(
-            dots(cloud - last_dots.repeat(each, axis=0), MODEL, names[0], size=4, opacity=0.4),
-            dots(clicks[rows] - last_dots, PEOPLE, names[1], size=8, symbol="diamond"),
+            dots(cloud, MODEL, names[0], size=5, opacity=0.4),
+            dots((clicks - last_dots)[rows], PEOPLE, names[1], size=8, symbol="diamond"),
             panel=panel,
         )
         axis = {"range": [-1.6, 1.6], "tickvals": [-1, 0, 1], "zeroline": True}
@@ -128,21 +153,43 @@ def fitted_clouds(subject: Subject, stickiness: Stickiness, seed: Seed) -> Figur
     return figure
 
 
-def bias_and_pull(subject: Subject, lean: Lean, fits: Sequence[Fit]) -> Figure:
-    figure = Figure(330, [f"{subject.label}: steady bias", "Pull of contexts"], legend=False)
-    grid = np.mgrid[-0.9:0.91:0.18, -0.9:0.91:0.18].reshape(2, -1).T
-    # Far from every dot, the field is an extrapolation.
-    is_seen = np.linalg.norm(grid[:, None] - subject.studied, axis=2).min(axis=1) < 0.25
-    starts = grid[is_seen & (np.linalg.norm(grid, axis=1) < 0.95)]
-    figure.add(arrows(starts, starts + 2 * bias_terms(starts) @ lean.field, PEOPLE, width=1.5))
-    figure.arena(0)
-    figure.axes(0, {"title": "Arrows are twice life size"})
-    pulls = {subject.label[:24]: lean.pull}
-    if len(fits) > 1:
-        pulls["The group's mean"] = t_mean([fit.pull.value for fit in fits])
-    pulls["The paper's model"] = Estimate(1, 1, 1)
-    colours = [PEOPLE, *[faded(PEOPLE, 0.5)] * (len(fits) > 1), MODEL]
-    forest(figure, 1, pulls, colours, "Share of the paper's shift, with its 95% interval")
-    figure.axes(0, {"domain": [0, 0.38]})
-    figure.axes(1, {"domain": [0.58, 1]})
+def previous_curve(subject: Subject, fit: Fit) -> Floats:
+    """(bins, 4): the mean distance to the previous dot, and the estimate of the error toward it."""
+    assert fit.lean
+    distances, errors = toward_previous(subject, fit.lean)
+    bins = np.digitize(distances, DISTANCE_EDGES[1:-1], right=True)
+    curve = np.full((len(DISTANCE_EDGES) - 1, 4), np.nan)
+    for each in np.flatnonzero(np.bincount(bins) >= FEWEST_IN_A_BIN):
+        curve[each] = distances[bins == each].mean(), *t_mean(errors[bins == each])
+    return curve * subject.space.unit
+
+
+def previous_and_pull(group: Sequence[Subject], fits: Sequence[Fit], chosen: int) -> Figure:
+    subject = group[chosen]
+    figure = Figure(330, ["Pull of the previous dot", "Pull of contexts, beyond that"])
+    curves = np.array(
+        [previous_curve(*each) for each in zip(group, fits, strict=True) if each[1].lean]
+    )
+    # A bin is the group's only if most of its people have it.
+    shared = np.flatnonzero(np.isfinite(curves[:, :, 0]).sum(axis=0) > max(len(curves) / 2, 1))
+    if len(shared):
+        across = np.nanmean(curves[:, shared, 0], axis=0)
+        mean, low, high = np.transpose([t_mean(curves[:, each, 1]) for each in shared])
+        figure.add(band(across, low, high, SECOND), line(across, mean, SECOND, "The group's mean"))
+    own = previous_curve(subject, fits[chosen])
+    if len(own := own[np.isfinite(own[:, 0])]):
+        errors = {"error_y": whiskers([Estimate(*row) for row in own[:, 1:]], PEOPLE)}
+        figure.add(dots(own[:, :2], PEOPLE, subject.label, size=9) | errors)
+    figure.level(0)
+    x = {"title": "Distance to the previous dot", "rangemode": "tozero"}
+    figure.axes(0, x, {"title": "Error toward it"})
+
+    pulls = {subject.label[:24]: fits[chosen].pull}
+    if len(curves) > 1:
+        pulls["The group's mean"] = group_pull(fits)
+    pulls["The model"] = Estimate(1, 1, 1)
+    colours = [PEOPLE, *[SECOND] * (len(curves) > 1), MODEL]
+    forest(figure, 1, pulls, colours, "Share of the model's shift")
+    figure.axes(0, {"domain": [0, 0.47]})
+    figure.axes(1, {"domain": [0.66, 1]})
     return figure

@@ -1,130 +1,134 @@
-"""The Fit page's findings in words, each worded by what its interval supports.
+"""The fits in words. Each verdict follows from the interval that is printed beside it.
 
-An answer is a pair: one line, and then its grounds.
+An answer is a pair: one line, and then its grounds. Many people who have no contexts score a little
+below zero by luck, so no interval is ever read as a lean away from contexts.
 """
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from contextmem.core.arrays import Floats
 from contextmem.core.estimate import Estimate
-from contextmem.core.statistics import clear_sign, t_mean
+from contextmem.core.statistics import t_mean
+from contextmem.core.wording import count_of
 from contextmem.spatial.fitting.fit import Fit
-from contextmem.spatial.fitting.learned_settings import MOST_DOTS, Learned
-from contextmem.spatial.fitting.pull import FEWEST_RESPONSES
-from contextmem.spatial.fitting.returning import FarScores
-from contextmem.spatial.fitting.rival_recovery import EXPERIMENTS, GROUP_SIZE, TRUTHS, Recovery
-from contextmem.spatial.fitting.rival_scoring import FIELD, FIELD_AND_PULL, Standing
-from contextmem.spatial.fitting.rivals import CHANCE, CHANGE_POINT, DRIFT, PAPERS_MODEL
-from contextmem.spatial.model.settings import PAPER
+from contextmem.spatial.fitting.groups import MEASURES, Comparison, group_pull, group_rho
+from contextmem.spatial.fitting.pull import ACCOUNTS, FEWEST_RESPONSES
+from contextmem.spatial.fitting.stickiness import Stickiness
 
 Answer = tuple[str, str]
+NOT_SHOWN = "These data do not show that it does."
 CANNOT_TELL = "These data cannot tell."
-NO_RESPONSES = CANNOT_TELL, "There are too few responses."
+FEW = 15  # People. With fewer, that is the likely reason for a wide interval.
+HABITS = {
+    "draw": "spreads their predictions over the likely places",
+    "half and half": "sometimes bets on the likeliest place, and sometimes spreads their bets",
+    "best guess": "bets on the likeliest place",
+    "mean": "hedges between the likely places",
+    "running average": "follows the last few dots",
+    "last dot": "follows the last dot",
+    "random": "predicts as if at random",
+}
 
 
-def verdict(sign: int, positive: str, negative: str, unclear: str = CANNOT_TELL) -> str:
-    return {1: positive, -1: negative, 0: unclear}[sign]
-
-
-def on_stickiness(fit: Fit) -> str:
-    if not fit.stickiness:
+def on_stickiness(found: Stickiness | None) -> str:
+    if not found:
         return "They made no predictions, and recall says almost nothing about ρ."
+    habit = f"This person {HABITS[found.strategy]}." if found.strategy in HABITS else ""
+    if found.belief is not None:
+        return f"{habit} Their stickiness ρ is **{found.rho:.2f}**.{_on_alpha(*found.alpha_range)}"
+    if found.strategy == "random":
+        return f"{habit} They have no ρ, because contexts do no better than chance."
+    if found.strategy != "unclear":
+        return f"{habit} They have no ρ, because a running average does better than contexts."
+    return "They have no ρ, because these data cannot tell contexts from a running average."
+
+
+def _on_alpha(above: float, below: float) -> str:
+    bounds = [f"above {above:g}"] * bool(above > 0) + [f"below {below:g}"] * bool(below > 0)
+    return f" Their α is {' and '.join(bounds)}." if bounds else " Their α could be anything."
+
+
+def on_everyones_stickiness(fits: Sequence[Fit]) -> str:
+    strategies = [fit.stickiness.strategy for fit in fits if fit.stickiness and fit.belief is None]
+    n_rhos = sum(fit.belief is not None for fit in fits)
+    if n_rhos + len(strategies) < 2:
+        return ""
+    kinds = Counter({"last dot": "running average"}.get(each, each) for each in strategies)
+    words = {
+        "running average": "a running average does better for {}",
+        "random": "chance does as well for {}",
+        "unclear": "it cannot be told for {}",
+    }
+    others = "".join(f"; {words[kind].format(kinds[kind])}" for kind in words if kinds[kind])
+    mean = f" The mean ρ of those {n_rhos} is {group_rho(fits):.2f}." * (n_rhos > 1)
     return (
-        f"Their stickiness ρ is **{fit.rho:.2f}**, and about {fit.stickiness.guess_share:.0%} of "
-        "their predictions look like guesses."
+        f"Contexts clearly explain the predictions of {n_rhos} of {n_rhos + len(strategies)} "
+        f"people{others}.{mean}"
     )
 
 
 def on_pull(fit: Fit) -> str:
     if not fit.lean:
-        return f"A bias and a pull need at least {FEWEST_RESPONSES} recalled dots."
+        return f"A pull needs at least {FEWEST_RESPONSES} responses, most of them near their dots."
     if np.isnan(fit.pull.value):
-        return "On these dots, a pull toward contexts cannot be told from a steady bias."
-    reading = verdict(
-        fit.pull.sign,
-        "their recall leans on contexts",
-        "their recall leans away from contexts",
-        "a lean on contexts cannot be told from none",
+        return "On these dots, a pull toward contexts cannot be told from other leanings."
+    reading = "leans on contexts" if fit.pull.low > 0 else "shows no clear lean on contexts"
+    return f"Their pull is **{fit.pull:.2f}**, so their recall {reading}."
+
+
+def on_everyones_pull(fits: Sequence[Fit]) -> Answer:
+    count = sum(np.isfinite(fit.pull.value) for fit in fits)
+    if count < 2:
+        return CANNOT_TELL, "That takes the recall of at least two people."
+    pull = group_pull(fits)
+    grounds = f"The mean pull of {count} people is {pull:.2f}."
+    return ("Yes, it does.", grounds) if pull.low > 0 else (NOT_SHOWN, grounds + _few(pull, count))
+
+
+def accounts_scores(fits: Sequence[Fit]) -> Floats:
+    """(ACCOUNTS, people with a score), in per cent."""
+    scores = [fit.lean.explained for fit in fits if fit.lean]
+    return (
+        100
+        * np.reshape([each for each in scores if np.isfinite(each).all()], (-1, len(ACCOUNTS))).T
     )
-    return f"Their pull is **{fit.pull:.2f}**: beyond their steady bias, {reading}."
 
 
-def on_learning(learned: Learned) -> Answer:
-    alpha = Estimate(*(float(f"{end:.2g}") for end in learned.alpha))
-    answer = "Yes, from the dots alone."
-    if learned.rho.high - learned.rho.low > 0.4:
-        answer = "Only roughly, from these dots."
-    elif learned.alpha.low > 10 * PAPER.alpha:
-        answer = f"Yes, but the dots point to a far higher α than the paper's {PAPER.alpha:g}."
-    return answer, (
-        f"Someone who learned by Bayes' rule from these dots, up to the first {MOST_DOTS}, would "
-        "reach α "
-        f"{alpha.value:,g} ({alpha.low:,g} to {alpha.high:,g}) and ρ {learned.rho:.2f}."
-    )
+def on_accounts(scores: Floats) -> Answer:
+    count = scores.shape[1]
+    if count < 2:
+        return CANNOT_TELL, "That takes the recall of at least two people."
+    first, second = np.argsort(-scores.mean(axis=1), kind="stable")[:2]
+    best, next_best = (list(ACCOUNTS)[place] for place in (first, second))
+    if not (own := t_mean(scores[first])).low > 0:
+        grounds = f"The highest, “{best}”, explains {own:.1f} per cent."
+        return "No account clearly explains any of it.", grounds + _few(own, count)
+    lead = t_mean(scores[first] - scores[second])
+    grounds = f"“{best}” leads “{next_best}” by {lead:.1f} points."
+    return (f"{best}.", grounds) if lead.low > 0 else (CANNOT_TELL, grounds + _few(lead, count))
 
 
-def on_returning(far: FarScores, standings: Mapping[str, Standing]) -> Answer:
-    over_never = far.returning - far.never
-    over_centre = far.returning - far.centre
-    recall = standings[PAPERS_MODEL.name].against(standings[CHANGE_POINT.name])
-    answer = CANNOT_TELL
-    if clear_sign(over_never) == clear_sign(over_centre) == 1:
-        answer = "Yes: far predictions go back to old contexts."
-    elif clear_sign(over_never) == -1:
-        answer = "No: never returning fits far predictions better."
-    elif clear_sign(over_centre) == -1:
-        answer = "No: a pull toward the centre fits far predictions better."
-    grounds = []
-    if np.isfinite(over_never).any():
-        grounds.append(
-            f"On +10 predictions, returning leads never returning by {t_mean(over_never):+.2f} in "
-            f"log density, and leads a mere pull toward the centre by {t_mean(over_centre):+.2f}."
+def on_comparison(found: Mapping[str, Comparison], names: tuple[str, str]) -> list[str]:
+    sentences = []
+    for measure, (_, _, difference, *counts) in found.items():
+        label = MEASURES[measure]
+        counted = f"{count_of(counts[0], 'person', 'people')} against {counts[1]}"
+        if np.isnan(difference.low):
+            sentences.append(f"**{label}: too few people have one.** There is {counted}.")
+            continue
+        higher = names[int(difference.value < 0)]
+        lead = difference.times(np.sign(difference.value) or 1)
+        verdict = f"higher in {higher}" if lead.low > 0 else "no clear difference"
+        sentences.append(
+            f"**{label}: {verdict}.** It is {lead:.2f} higher in {higher}, from "
+            f"{counted}.{_few(lead, min(counts))}"
         )
-    if np.isfinite(recall.value):
-        grounds.append(f"On recall, it leads never returning by {recall:+.3f} in cosine.")
-    return answer, " ".join(grounds) or "That needs +10 predictions, or several people's recall."
+    return sentences
 
 
-def on_drifting(standings: Mapping[str, Standing]) -> Answer:
-    lead = standings[PAPERS_MODEL.name].scores - standings[DRIFT.name].scores
-    if np.isnan(lead).all():
-        return CANNOT_TELL, "That needs several people's recall."
-    return (
-        verdict(clear_sign(lead), "Jumping fits recall better.", "Drifting fits recall better."),
-        f"Contexts that jump lead one that drifts by {t_mean(lead):+.3f} in cosine.",
-    )
-
-
-def on_recall(standings: Mapping[str, Standing], fits: Sequence[Fit]) -> Answer:
-    paper, field, both = (standings[name] for name in (PAPERS_MODEL.name, FIELD, FIELD_AND_PULL))
-    if np.isnan(both.scores).all():
-        return NO_RESPONSES
-    # What the field scores, against what the pull adds to it.
-    lead = clear_sign(field.scores - (both.scores - field.scores))
-    source = "Most of the gain is bias, not context. " * bool(
-        lead > 0 and both.against(paper).value > 0
-    )
-    bias = "Each person's own steady bias, more than contexts."
-    return verdict(lead, bias, "Contexts, more than any steady bias."), (
-        "A bias field and a pull, **fitted to each person** and tested on blocks that were held "
-        f"out, score {_scored(both)}. The field alone scores {_scored(field)}, and the paper's "
-        f"model {_scored(paper)}. {source}The mean pull is "
-        f"{t_mean([fit.pull.value for fit in fits]):.2f} of the paper's shift. The paper's model "
-        f"leads chance by {paper.against(standings[CHANCE.name]):+.2f}."
-    )
-
-
-def _scored(standing: Standing) -> str:
-    cosine, explained = (t_mean(each).value for each in standing)
-    return f"a cosine of {cosine:z.2f} ({explained:z.0%} of variance)".replace("-", "−")
-
-
-def on_recovery(recovery: Recovery) -> str:
-    return (
-        f"In {EXPERIMENTS * len(TRUTHS)} simulated experiments of {GROUP_SIZE} subjects, with a "
-        "fit as weak as people's, the true account scored highest in "
-        f"{np.diag(recovery.wins).mean():.0%}, and was clearly ahead of both others in "
-        f"{recovery.clear_wins.mean():.0%}. Another seed moves each by up to 15 points. Simulated "
-        "subjects are all alike, so people will be harder still to tell apart."
-    )
+def _few(estimate: Estimate, count: int) -> str:
+    is_the_trouble = bool(estimate.sign == 0 and count < FEW)
+    return f" With only {count} people, the interval is too wide to settle it." * is_the_trouble

@@ -11,10 +11,10 @@ from contextmem.spatial.data.design import Block, session
 from contextmem.spatial.data.subject import Subject, dots_only
 from contextmem.spatial.learning import prior
 from contextmem.spatial.model import readouts
-from contextmem.spatial.model.contexts import context_prior, ellipse
+from contextmem.spatial.model.contexts import ellipse
 from contextmem.spatial.model.settings import Settings
-from contextmem.spatial.model.spaces import DISC
 from contextmem.spatial.runs.run import Run, run_filter
+from contextmem.spatial.simulation.worlds import sample_labels
 
 STRIPS = 10
 STRIP_LENGTH = 100
@@ -28,14 +28,6 @@ LESSON_DOTS = session([_A, _B, _C, _A], generator(3)).dots
 
 def _scatter(*centres: tuple[float, float], each: int) -> Floats:
     return np.repeat(centres, each, axis=0) + generator(5).normal(0, 0.05, (len(centres) * each, 2))
-
-
-_ARC = np.linspace(0.3, 3.6, 30)
-STARTERS = {
-    "A-B-A": _scatter((-0.45, 0.3), (0.45, -0.25), (-0.45, 0.3), each=6),
-    "Slow drift": _scatter(*zip(0.6 * np.cos(_ARC), 0.6 * np.sin(_ARC), strict=True), each=1),
-    "One outlier": np.insert(_scatter((-0.3, 0.2), each=15), 9, (0.55, -0.4), axis=0),
-}
 
 
 def lesson_subject() -> Subject:
@@ -67,24 +59,17 @@ def lean(sigma_x: float) -> Lean:
 
 class PriorDraws(NamedTuple):
     labels: Ints  # (STRIPS, STRIP_LENGTH)
-    dots: Floats  # Those of the first strip.
     run_length: tuple[float, float]  # Expected, and sampled.
     contexts: tuple[float, float]
 
 
 def prior_draws(settings: Settings) -> PriorDraws:
     grill = settings.grill
-    rngs = map(generator, spawn(settings.seed, STRIPS + 10))
-    labels = np.array([prior.sample_labels(grill, STRIP_LENGTH, next(rngs)) for _ in range(STRIPS)])
+    rngs = map(generator, spawn(settings.seed, STRIPS))
+    labels = np.array([sample_labels(grill, STRIP_LENGTH, rng) for rng in rngs])
     runs = prior.expected_runs(grill, STRIP_LENGTH), 1 + np.count_nonzero(np.diff(labels)) / STRIPS
-    # The prior knows nothing of the circle, so show the one of a few tries that fits it best.
-    tries = (
-        prior.sample_dots(context_prior(DISC, settings.context_size), labels[0], rng)
-        for rng in rngs
-    )
     return PriorDraws(
         labels,
-        min(tries, key=lambda dots: (np.linalg.norm(dots, axis=1) > 1).sum()),
         (STRIP_LENGTH / runs[0], STRIP_LENGTH / runs[1]),
         (prior.expected_contexts(grill, STRIP_LENGTH), float(labels.max(axis=1).mean() + 1)),
     )

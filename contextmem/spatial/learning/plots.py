@@ -13,7 +13,7 @@ from contextmem.plotting.palette import (
 )
 from contextmem.plotting.traces import arrows, bars, dots, heatmap, line
 from contextmem.spatial.learning import lessons
-from contextmem.spatial.runs.plots import coloured_dots, last_dot, trial_matrix
+from contextmem.spatial.runs.plots import last_dot, trial_matrix
 from contextmem.spatial.runs.run import Run
 
 HEIGHT = 350
@@ -75,16 +75,8 @@ def _strips(figure: Figure, panel: int, labels: Ints, rows: str) -> None:
 
 
 def prior_strips(draws: lessons.PriorDraws) -> Figure:
-    outside = int((np.linalg.norm(draws.dots, axis=1) > 1).sum())
-    titles = [
-        "Simulated sequences, a colour for each context",
-        f"Dots that sequence 1 might give{f' ({outside} outside)' * bool(outside)}",
-    ]
-    figure = Figure(HEIGHT, titles, legend=False)
+    figure = Figure(HEIGHT, ["Simulated sequences, a colour for each context"], legend=False)
     _strips(figure, 0, draws.labels, "Sequence")
-    figure.add(coloured_dots(draws.dots, draws.labels[0]), panel=1)
-    figure.arena(1)
-    figure.share_width([2, 1])
     return figure
 
 

@@ -173,6 +173,23 @@ def add_recall_shift(
     shift[1] += gain * (xx * dy - xy * dx)
 
 
+@step
+def put_centre(prior: ContextPrior, context: Record, point: Floats) -> None:
+    point[0] = context.x
+    if prior.space == IN_DISC:
+        point[1] = context.y
+
+
+@step
+def round_variance(prior: ContextPrior, context: Record, blur: float) -> float:
+    """That of a round Gaussian which is about as high as the predictive, once that is blurred."""
+    _, scale = student_t(prior, context)
+    xx = scale * context.xx + blur**2
+    if prior.space != IN_DISC:
+        return xx
+    return math.sqrt(max(xx * (scale * context.yy + blur**2) - (scale * context.xy) ** 2, 1e-12))
+
+
 def ellipse(prior: ContextPrior, contexts: Records) -> Floats:
     """(contexts, 5): centre, half-axes and angle of the outline two standard deviations out."""
     xx, xy, yy = covariance(prior, contexts)

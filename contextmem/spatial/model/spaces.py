@@ -5,6 +5,7 @@ In the model's units the disc has radius 1, a line runs from -1 to 1, and a ring
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -43,6 +44,17 @@ def squared_distance(space: int, point: Floats, other: Floats) -> float:
     if space == IN_DISC:
         return across**2 + (point[1] - other[1]) ** 2
     return wrap(across) ** 2 if space == ON_RING else across**2
+
+
+@step
+def add_embedded(space: int, point: Floats, weight: float, total: Floats) -> None:
+    """`total` has two coordinates, as from Space.embedded."""
+    if space == ON_RING:
+        total[0] += weight * math.cos(math.pi * point[0])
+        total[1] += weight * math.sin(math.pi * point[0])
+    else:
+        for axis in range(len(point)):
+            total[axis] += weight * point[axis]
 
 
 @dataclass(frozen=True)
@@ -106,10 +118,14 @@ class Space:
         return points
 
     def projected(self, embedded: Floats) -> Floats:
-        return embedded
+        return embedded[..., : self.dims]
 
     def bias_terms(self, dots: Floats) -> Floats:
         """(dots, dims, terms): the shapes of a steady bias, which depends on place alone."""
+        to_middles = self.category_middles(dots) - dots
+        return np.dstack([self.smooth_terms(dots), to_middles])
+
+    def smooth_terms(self, dots: Floats) -> Floats:
         raise NotImplementedError
 
     def category_middles(self, dots: Floats) -> Floats:
@@ -139,7 +155,7 @@ class Disc(Space):
         radii = np.sqrt(rng.random(count))
         return from_polar(radii, rng.uniform(0, 2 * np.pi, count))
 
-    def bias_terms(self, dots: Floats) -> Floats:
+    def smooth_terms(self, dots: Floats) -> Floats:
         """Constant x and y; radial r, r² and r³; tangential r and r sin 4θ."""
         points = dots @ (1, 1j)
         radius = np.abs(points)
@@ -162,7 +178,7 @@ class Line(Space):
     def __str__(self) -> str:
         return f"values on a line from {self.low:g} to {self.high:g}"
 
-    def bias_terms(self, dots: Floats) -> Floats:
+    def smooth_terms(self, dots: Floats) -> Floats:
         return dots[:, :, None] ** np.arange(4)
 
     def category_middles(self, dots: Floats) -> Floats:
@@ -187,14 +203,22 @@ class Ring(Space):
     def projected(self, embedded: Floats) -> Floats:
         return self.wrapped(np.arctan2(embedded[..., 1:], embedded[..., :1]) / np.pi)
 
+    def smooth_terms(self, dots: Floats) -> Floats:
+        return _waves(dots, range(1, 5))
+
     def bias_terms(self, dots: Floats) -> Floats:
-        """Waves of up to four cycles. Turning the ring only mixes them."""
-        angles = np.pi * dots[:, :, None] * np.arange(1, 5)
-        return np.concatenate([np.ones((len(dots), 1, 1)), np.cos(angles), np.sin(angles)], axis=2)
+        """Quarters begin wherever the ring was turned to, so their sawtooth is made of waves."""
+        return _waves(dots, (1, 2, 3, 4, 8, 12))
 
     def category_middles(self, dots: Floats) -> Floats:
         """Of the quarters."""
         return np.floor(2 * dots) / 2 + 0.25
+
+
+def _waves(dots: Floats, cycles: Iterable[int]) -> Floats:
+    """Turning the ring only mixes these."""
+    angles = np.pi * dots[:, :, None] * list(cycles)
+    return np.dstack([np.ones_like(dots), np.cos(angles), np.sin(angles)])
 
 
 DISC = Disc()

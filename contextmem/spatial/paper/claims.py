@@ -11,7 +11,6 @@ from contextmem.core.estimate import Estimate
 from contextmem.core.statistics import (
     bootstrap_correlation,
     bootstrap_mean,
-    clear_sign,
     correlation,
     t_mean,
     t_test,
@@ -23,15 +22,19 @@ PAPER_SETTING = (PAPER.alpha, PAPER.rho)
 TOLERANCE = 0.015  # Two published decimals, plus Monte Carlo error.
 LUCK = 0.008  # How far another seed can move the lowest setting's mean cosine.
 METHOD = (
-    "Brackets are 95% intervals: bootstrapped for the fit and for r, as in the paper, and "
-    "Student's t for the rest. On the paper's own subjects, yes means that its numbers or its "
-    "ranking come out again, whether or not a difference is significant. For other data, and for "
-    "beating chance, a yes or a no needs p below 0.01. Chance "
-    "is the model's score when it sees the dots in a shuffled order. The paper tested r with a "
-    "mixed model; here it is a one-sample t-test of each subject's own Fisher-transformed r."
+    "The fit is the mean cosine between the model's and the person's errors: 1 if they point the "
+    "same way, and 0 if they are unrelated. Chance is that fit when the model sees the dots in a "
+    "shuffled order. Brackets are 95% intervals: bootstrapped for the fit and for r, as in the "
+    "paper, and Student's t for the rest. The paper tested r with a mixed model; here it is a "
+    "t-test of each subject's own Fisher-transformed r."
+)
+REPLICATION = (
+    "Yes means that the paper's number, ranking or test comes out again on its own subjects. That "
+    "is not evidence for contexts, which the Fit page weighs."
 )
 NO_REPLICATION = (
-    "These are not the paper's eight subjects, so this is the same analysis but no replication."
+    "These are not the paper's eight subjects, so this is the same analysis but no replication. It "
+    "gives no verdicts, because people with no contexts can score as well on these measures."
 )
 
 
@@ -46,20 +49,16 @@ def claims_table(replication: Replication) -> pd.DataFrame:
     claims = [*_recall_claims(replication), *_prediction_claims(replication)]
     verdicts = {True: "yes", False: "no", None: "cannot tell"}
     rows = [(*claim[:3], verdicts[claim.agrees]) for claim in claims]
-    return pd.DataFrame(rows, columns=["Claim", "Published", "Ours", "Agrees"])
+    table = pd.DataFrame(rows, columns=["Claim", "Published", "Ours", "Agrees"])
+    return table if replication.is_real else table.drop(columns="Agrees")
 
 
-def _is_positive(values: ArrayLike, comparisons: int = 1) -> bool | None:
-    return {1: True, -1: False, 0: None}[clear_sign(values, comparisons)]
+def _is_positive(values: ArrayLike) -> bool | None:
+    return {1: True, -1: False, 0: None}[t_mean(values).sign]
 
 
 def _matches(ours: Estimate, published: tuple[float, ...], within: float) -> bool:
     return np.allclose(ours, published, atol=within)
-
-
-def _covers(ours: Estimate, published: float, is_an_effect: bool) -> bool | None:
-    """For other people's data. An interval that is merely wide covers anything."""
-    return ours.low <= published <= ours.high if is_an_effect else None
 
 
 def _recall_claims(replication: Replication) -> Iterator[Claim]:
@@ -76,33 +75,29 @@ def _recall_claims(replication: Replication) -> Iterator[Claim]:
     yield Claim("Every setting beats chance", "about 0.1", ours, _is_positive(above_chance))
 
     others = scores.drop(columns=[PAPER_SETTING])
-    lead = papers - others[others.mean().idxmax()]
-    ours = f"its lead over the next best is {t_mean(lead):+.3f}"
-    is_best = _is_positive(lead, comparisons=others.shape[1])
-    if replication.is_real:
-        is_best = bool(lead.mean() > -LUCK)
-    yield Claim("The best setting, up to Monte Carlo error", "α 0.01, ρ 0.9", ours, is_best)
+    alpha, rho = rival = others.mean().idxmax()
+    lead = t_mean(papers - others[rival])
+    ours = f"it leads α {alpha:g}, ρ {rho:g} by {lead}"
+    if lead.value < 0:
+        ours = f"α {alpha:g}, ρ {rho:g} leads it by {lead.times(-1)}"
+    claim = f"The best setting, to within {LUCK:g} of luck"
+    yield Claim(claim, "α 0.01, ρ 0.9", ours, bool(lead.value > -LUCK))
 
     fit = bootstrap_mean(papers)
-    agrees = _covers(fit, 0.11, _is_positive(papers - replication.chance) is not None)
-    if replication.is_real:
-        agrees = _matches(fit, (0.11, 0.05, 0.17), TOLERANCE)
+    agrees = _matches(fit, (0.11, 0.05, 0.17), TOLERANCE)
     yield Claim("Its fit, over subjects", "0.11 (0.05 to 0.17)", f"{fit}", agrees)
 
     for name, baseline in replication.baselines.items():
-        yield from _baseline_claims(str(name), baseline, scores, replication.is_real)
+        yield from _baseline_claims(str(name), baseline, scores)
 
 
-def _baseline_claims(
-    name: str, baseline: pd.Series, scores: pd.DataFrame, is_real: bool
-) -> Iterator[Claim]:
+def _baseline_claims(name: str, baseline: pd.Series, scores: pd.DataFrame) -> Iterator[Claim]:
     but = name == "known clusters"
     means = scores.mean()
     claimed = means[means.index.get_level_values("rho") > 0.1] if but else means
     level = baseline.mean()
-    is_above = _is_positive(scores[claimed.idxmin()] - baseline)
-    if is_real:  # The paper ranks its own subjects' means, so only the filter's luck matters.
-        is_above = bool(claimed.min() > level) if abs(claimed.min() - level) > LUCK else None
+    # The paper ranks its own subjects' means, so only the filter's luck matters.
+    is_above = bool(claimed.min() > level) if abs(claimed.min() - level) > LUCK else None
     yield Claim(
         f"Above the {name} baseline{', unless ρ is 0.1' * but}",
         f"at all {len(claimed)} settings",
@@ -112,9 +107,7 @@ def _baseline_claims(
     gains = scores[PAPER_SETTING] - baseline
     is_unclear = _is_positive(gains) is None
     claim = f"α 0.01, ρ 0.9 minus {name}, paired by subject"
-    # On other data, finding no difference confirms nothing.
-    agrees = None if is_unclear and not is_real else is_unclear
-    yield Claim(claim, "not significant", f"{t_mean(gains):+.3f}", agrees)
+    yield Claim(claim, "not significant", f"{t_mean(gains):+.3f}", is_unclear)
 
 
 def _prediction_claims(replication: Replication) -> Iterator[Claim]:
@@ -142,17 +135,11 @@ def _prediction_claims(replication: Replication) -> Iterator[Claim]:
     ]
     fisher = np.arctanh(np.clip(each, -0.999999, 0.999999))
     r = bootstrap_correlation(centred["model"].to_numpy(), centred["person"].to_numpy())
-    # Even random clicks correlate with the model, since both lie further from a dot near the rim.
-    follow_the_dots = bool(_is_positive(distances["shuffled"] - distances["person"]))
-    is_clear = abs(r.value) > 0.66 * (r.high - r.low)  # A 99% interval is a third wider.
-    agrees = _covers(r, 0.31, follow_the_dots and is_clear)
-    if replication.is_real:
-        agrees = _matches(r, (0.31, 0.25, 0.38), 2 * TOLERANCE)
+    agrees = _matches(r, (0.31, 0.25, 0.38), 2 * TOLERANCE)
     claim = "Their distances correlate within a horizon"
     yield Claim(claim, "0.31 (0.25 to 0.38)", f"{r:.2f}", agrees)
 
     p = t_test(fisher)
     typical = Estimate(*np.tanh(t_mean(fisher)))
     ours = "too few subjects" if np.isnan(p) else f"r {typical:.2f}, p = {p:.1g} (t-test)"
-    agrees = _is_positive(fisher) if follow_the_dots else None
-    yield Claim("That holds across subjects", "p = 0.014 (mixed model)", ours, agrees)
+    yield Claim("That holds across subjects", "p = 0.014 (mixed model)", ours, _is_positive(fisher))

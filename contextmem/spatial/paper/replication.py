@@ -70,9 +70,7 @@ def prediction_distances(subject: Subject, seed: Seed, repetitions: int) -> pd.D
     person = np.linalg.norm(positions - last_dots, axis=1)
     model = sums / (repetitions * SAMPLES)
     columns = {"subject": subject.name, "horizon": horizons, "person": person, "model": model}
-    # As if they had clicked the same places, but after other dots.
-    shuffled = np.linalg.norm(generator(0).permutation(positions) - last_dots, axis=1)
-    return pd.DataFrame(columns | {"shuffled": shuffled})
+    return pd.DataFrame(columns)
 
 
 @kernel

@@ -9,7 +9,7 @@ from contextmem import __version__
 from contextmem.plotting.figure import PLOTLY_CONFIG, Figure
 from contextmem.spatial.data.subject import Subject, describe, what_is_missing
 from contextmem.spatial.paper import plots as group_plots
-from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, claims_table
+from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, REPLICATION, claims_table
 from contextmem.spatial.paper.replication import Replication
 from contextmem.spatial.runs import plots as dot_plots
 from contextmem.spatial.runs.run import run_filter
@@ -64,7 +64,7 @@ def plates(subject: Subject, replication: Replication, seed: int) -> list[Plate]
 def report(group: list[Subject], subject: Subject, replication: Replication, seed: int) -> str:
     """One self-contained HTML page."""
     lead = f"contextmem {__version__}, seed {seed}, on {describe(group)}."
-    notes = [lead, "" if replication.is_real else NO_REPLICATION, what_is_missing(group)]
+    notes = [lead, REPLICATION if replication.is_real else NO_REPLICATION, what_is_missing(group)]
     body = [
         "<h1>Kleinschmidt &amp; Hemmer (2019), recomputed</h1>",
         f"<p>{html.escape(' '.join(notes))}</p>",

@@ -50,10 +50,10 @@ def as_code(text: str) -> str:
     return "".join(text.split()).upper()[:20]
 
 
-def start() -> tuple[str, str]:
+def start(plan: str = "short") -> tuple[str, str]:
     """A new class's code, and its teacher's secret."""
     secret = secrets.token_urlsafe(24)
-    steps = json.dumps(game.plans(secrets.randbits(64))["short"])
+    steps = json.dumps(game.plans(secrets.randbits(64))[plan])
     with transaction(writing=True) as database:
         held = _census(database)
         _make_room_for_a_class(database, held)

@@ -1,63 +1,84 @@
-"""What a player sees at the end of the game."""
-
-from typing import NamedTuple
+"""What a player is told at the end of the game."""
 
 import numpy as np
 
-from contextmem.core.estimate import Estimate
-from contextmem.core.statistics import t_mean
+from contextmem.core.arrays import Floats
 from contextmem.plotting.figure import Figure
-from contextmem.plotting.palette import MODEL, NEUTRAL, PEOPLE, faded
-from contextmem.plotting.traces import arrows, dots, line
+from contextmem.plotting.palette import NEUTRAL, faded
+from contextmem.plotting.traces import line
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.fitting.fit import fit_stickiness
-from contextmem.spatial.fitting.held_out_blocks import WILD, is_tame
-from contextmem.spatial.fitting.plots import mark_truth
-from contextmem.spatial.fitting.stickiness import RHO_EDGES, RHOS, own_stickiness
-from contextmem.spatial.paper.chance import chance_cosines
+from contextmem.spatial.fitting.fit import Fit
+from contextmem.spatial.runs.implied import Implied
 from contextmem.spatial.runs.plots import coloured_dots
-from contextmem.spatial.runs.run import run_filter
-from contextmem.spatial.runs.scores import cosines
 
-N_RUNS = 32
-
-
-class Reveal(NamedTuple):
-    figure: Figure
-    rho: Estimate
-    over_chance: Estimate  # The model's cosine with their recall, less a shuffled order's.
-
-
-def reveal(player: Subject) -> Reveal:
-    stickiness = fit_stickiness(player, 0)
-    assert stickiness
-    titles = ["What your stickiness could be", "The hidden contexts", "Where your recall strayed"]
-    figure = Figure(370, titles, gap=0.06)
-    density = stickiness.belief / np.diff(RHO_EDGES)
-    filled = {"fill": "tozeroy", "fillcolor": faded(PEOPLE, 0.25), "hoverinfo": "x"}
-    figure.add(line(RHOS, density / density.max(), PEOPLE) | filled)
-    mark_truth(figure, 0, own_stickiness(player), 2, "The game's own")
-    x = {"title": "← restless · ρ · sticky →", "range": [0, 1]}
-    figure.axes(0, x, {"range": [0, 1.05], "visible": False})
-
-    figure.add(coloured_dots(player.studied, player.blocks - 1, 9), panel=1)
-    figure.arena(1, ticks=False)
-
-    recalled = run_filter(player.studied, n_runs=N_RUNS).recall()
-    _add_errors(figure, 2, player, recalled)
-    gains = cosines(player, recalled) - chance_cosines(player, 0, N_RUNS)
-    return Reveal(figure, stickiness.rho, t_mean(gains))
+NEAR = 0.25  # A step shorter than this stays on one spot.
+SURE = 0.95
+# Said of the player, by how they answered.
+HABITS = {
+    "draw": "you spread your bets over the likely places",
+    "half and half": "you sometimes bet on the likeliest place",
+    "best guess": "you bet on the likeliest place",
+    "mean": "you hedged between the likely places",
+    "running average": "you followed the last few moles",
+    "last dot": "you followed the last mole",
+    "random": "your clicks did not follow the moles",
+}
 
 
-def _add_errors(figure: Figure, panel: int, player: Subject, recalled: np.ndarray) -> None:
-    """Every error from one origin, turned so that the model's pull on that dot points right."""
-    errors = player.recalled - player.studied
-    turned = (errors @ (1, 1j)) * np.exp(-1j * np.angle((recalled - player.studied) @ (1, 1j)))
-    points = np.column_stack([turned.real, turned.imag])[is_tame(errors)]
-    figure.add(dots(points, faded(PEOPLE, 0.6), "One click", size=7), panel=panel)
-    if len(points):
-        mean = points.mean(axis=0, keepdims=True)
-        figure.add(arrows(np.zeros((1, 2)), mean, MODEL, "Their mean", width=3), panel=panel)
-    reach = min(1.15 * float(np.abs(points).max(initial=0.05)), WILD)
-    axis = {"range": [-reach, reach], "zeroline": True, "zerolinecolor": NEUTRAL, "nticks": 4}
-    figure.square(panel, axis | {"title": "Toward the context →"}, axis)
+def on_their_mole(dots: Floats, theirs: Implied, real: Implied) -> str:
+    """True of anything that they may have drawn, since it starts from what can be counted."""
+    steps = np.diff(dots, axis=0)
+    lengths = np.hypot(*steps.T)
+    if (np.hypot(*(dots - np.median(dots, axis=0)).T) < NEAR).all():
+        return "You never moved, so your stickiness cannot be told."
+    n_near = int((lengths < NEAR).sum())
+    counted = f"On {n_near} of your {len(steps)} turns, you came up close to your last dot."
+    onward = (steps[1:] * steps[:-1]).sum(axis=1) > 0.7 * lengths[1:] * lengths[:-1]
+    if (onward & (lengths[1:] < 2 * NEAR)).mean() > 0.6:
+        counted = "You drew lines, which the model reads as short stays in one place after another."
+    if theirs.rho.high - theirs.rho.low > 0.6:
+        return f"{counted} Your dots have no clear patches, so your stickiness cannot be told."
+    return f"{counted} {_against(theirs, real)} {_on_moves(theirs)}".strip()
+
+
+def _against(theirs: Implied, real: Implied) -> str:
+    own, other = (each.belief.sum(axis=1) for each in (theirs, real))
+    stickier = own @ (other.cumsum() - other / 2)
+    if stickier > SURE:
+        return "You were stickier than the real mole."
+    if stickier < 1 - SURE:
+        return "You were more restless than the real mole."
+    return "Your stickiness could be the real mole's."
+
+
+def _on_moves(theirs: Implied) -> str:
+    low, high = (half.sum() for half in np.split(theirs.belief, 2, axis=1))
+    if high > SURE:
+        return "You were quick to try new places."
+    return "You kept to a few old haunts." * bool(low > SURE)
+
+
+def on_their_answers(fit: Fit) -> str:
+    found = fit.stickiness
+    assert found
+    habit = f"In predicting, {HABITS[found.strategy]}. " if found.strategy in HABITS else ""
+    rho = "Your predictions show no clear sign of patches, so they give no ρ."
+    if found.belief is not None:
+        rho = f"Your predictions expected a stickiness ρ of **{found.rho:.2f}**."
+    pull = "Your clicks were too far from the moles to show any lean toward the patches."
+    if np.isfinite(fit.pull.value):
+        lean = "leans toward" if fit.pull.low > 0 else "shows no clear lean toward"
+        pull = f"Your memory {lean} the patches: their pull is {fit.pull:.1f}, where 0 is none."
+    return f"{habit}{rho} {pull} Brackets are 95% intervals."
+
+
+def gardens(shown: Subject, made_up: Subject | None) -> Figure:
+    """The real mole's dots are coloured by patch, unless those are still a secret."""
+    subjects = {"The real mole": shown} | ({"Your mole": made_up} if made_up else {})
+    figure = Figure(300, list(subjects), legend=False)
+    for panel, subject in enumerate(subjects.values()):
+        x, y = subject.studied.T
+        path = line(x, y, faded(NEUTRAL, 0.35), width=1) | {"hoverinfo": "skip"}
+        figure.add(path, coloured_dots(subject.studied, subject.blocks - 1, 8), panel=panel)
+        figure.arena(panel, ticks=False)
+    return figure

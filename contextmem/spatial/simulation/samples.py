@@ -1,34 +1,23 @@
-"""Simulated subjects. `python -m contextmem.spatial.simulation.samples` rewrites sample_data/."""
+"""The sample subjects. `python -m contextmem.spatial.simulation.samples` rewrites sample_data/."""
 
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
-from contextmem.core.arrays import Floats
 from contextmem.core.paths import SAMPLE_DATA
 from contextmem.core.seeds import Seed, generator
-from contextmem.spatial.data.design import Design, full_session
-from contextmem.spatial.data.subject import SIMULATED_PREFIX, Predictions, Subject
+from contextmem.spatial.data.design import Design, Session, full_session
+from contextmem.spatial.data.subject import SIMULATED_PREFIX, Predictions, Subject, dots_only
 from contextmem.spatial.data.writing import subjects_as_csv
-from contextmem.spatial.model.settings import PAPER
-from contextmem.spatial.model.spaces import from_polar
+from contextmem.spatial.model.spaces import DISC, Line, Ring, Space
 from contextmem.spatial.runs.run import run_filter
-from contextmem.spatial.simulation.bias import N_TERMS, bias_terms
-
-RESPONSE_SD = 0.075
-WILD_SHARE = 0.02
-
-
-class Mind(NamedTuple):
-    """A simulated person. By default they are the paper's model."""
-
-    alpha: float = PAPER.alpha
-    rho: float = PAPER.rho
-    pull: float = 1.0  # The share of the model's shift that their recall makes.
-    bias: float = 0.0  # The RMS length of their steady bias.
-    guess_share: float = WILD_SHARE  # Of predictions.
-    click_sd: float = RESPONSE_SD
-
+from contextmem.spatial.simulation.people import (
+    WILD_SHARE,
+    Mind,
+    clicking,
+    person_like,
+    steady_bias,
+)
 
 SAMPLE_MINDS = (
     Mind(0.01, 0.9, 1, 0, 0.02),
@@ -40,37 +29,37 @@ SAMPLE_MINDS = (
     Mind(10, 0.85, 0.3, 0.04, 0.15),
     Mind(0.01, 0.15, 0.5, 0.03, 0.4),
 )
+# A and a lie close, so that α decides whether they are one. Each ? is a stray, which ρ decides.
+VISITS = "A" * 10 + "a" * 10 + "B" * 12 + "A" * 10 + "BBBB?BBBBB" + "a" * 10 + "CCCCCC?CCCCC"
+VISITS += "A" * 10 + "a" * 10 + "BBBBB?BBBB"
+PLACES = {"A": 0.62, "a": 0.42, "B": -0.15, "C": -0.65, "?": 0.0}
+STRAYS = 0.14, -0.36, -0.44
 
 
-def with_response_noise(
-    aims: Floats, rng: np.random.Generator, wild: float = WILD_SHARE, sd: float = RESPONSE_SD
-) -> Floats:
-    """Clicks as people make them: scattered round the aim, and now and then anywhere."""
-    clicks = aims + rng.normal(0, sd, aims.shape)
-    anywhere = from_polar(np.sqrt(rng.random(len(aims))), rng.uniform(0, 2 * np.pi, len(aims)))
-    clicks = np.where(rng.random((len(aims), 1)) < wild, anywhere, clicks)
-    return clicks / np.maximum(1, np.linalg.norm(clicks, axis=1, keepdims=True))
+def unanswered(session: Session, space: Space = DISC) -> Subject:
+    """A design to simulate people on."""
+    after, horizon = np.array(session.questions).T
+    predictions = Predictions(after, horizon, np.zeros((len(after), space.dims)))
+    subject = dots_only("", session.dots, space)
+    return replace(subject, blocks=session.blocks, predictions=predictions)
 
 
 def simulate_subject(number: int, mind: Mind, seed: Seed, design: Design = full_session) -> Subject:
+    """Someone who both draws their predictions and recalls by one run at their own setting."""
     rng = generator(seed)
-    dots, blocks, questions = design(rng)
-    run = run_filter(dots, mind.alpha, mind.rho, seed=int(rng.integers(2**32)))
-    aims = np.concatenate(
-        [run.predict(*question, 1, int(rng.integers(2**32))) for question in questions]
-    )
-    clicks = with_response_noise(aims, rng, mind.guess_share, mind.click_sd)
-    bias = bias_terms(dots) @ rng.normal(size=N_TERMS)
-    bias *= mind.bias / np.sqrt((bias**2).sum(axis=1).mean())
-    recalled = dots + mind.pull * (run.recall() - dots) + bias
-    after, horizon = np.array(questions).T.copy()
-    return Subject(
+    session = design(rng)
+    like = unanswered(session)
+    run = run_filter(like, mind.alpha, mind.rho, seed=int(rng.integers(2**32)))
+    aims = [run.predict(*question, 1, int(rng.integers(2**32))) for question in session.questions]
+    clicks = clicking(DISC, np.concatenate(aims), rng, mind.guess_share, mind.click_sd)
+    dots = like.studied
+    recalled = dots + mind.pull * (run.recall() - dots) + steady_bias(like, mind.bias, rng)
+    return replace(
+        like,
         name=f"{SIMULATED_PREFIX}-{number}",
         studied=dots.round(4),
-        recalled=with_response_noise(recalled, rng, sd=mind.click_sd).round(4),
-        blocks=blocks,
-        trials=np.arange(len(dots)) + 1,
-        predictions=Predictions(after, horizon, clicks.round(4)),
+        recalled=clicking(DISC, recalled, rng, WILD_SHARE, mind.click_sd).round(4),
+        predictions=like.predictions._replace(position=clicks.round(4)),
         origin="simulated",
     )
 
@@ -81,6 +70,29 @@ def sample_subjects() -> list[Subject]:
     ]
 
 
+def sample_along(space: Space, turn: float) -> Subject:
+    """The visits on a line or, turned so that one band straddles the seam, on a ring."""
+    values = np.array([PLACES[visit] for visit in VISITS]) + generator(8).normal(
+        0, 0.055, len(VISITS)
+    )
+    values[[visit == "?" for visit in VISITS]] = STRAYS
+    places = [visit if visit != "?" else VISITS[at - 1] for at, visit in enumerate(VISITS)]
+    blocks = np.array([list(PLACES).index(place) + 1 for place in places])
+    questions = [(after, (1, 5, 1, 10)[after // 2 % 4]) for after in range(4, len(VISITS) + 1, 2)]
+    dots = space.wrapped(values + turn).round(3)[:, None]
+    mind = Mind(alpha=1, rho=0.85, pull=0.7, click_sd=0.04)
+    person = person_like(unanswered(Session(dots, blocks, questions), space), 1, mind, space.code)
+    return replace(
+        person,
+        name=f"{SIMULATED_PREFIX}-{space.name}",
+        recalled=person.recalled.round(3),
+        predictions=person.predictions._replace(position=person.predictions.position.round(3)),
+    )
+
+
 if __name__ == "__main__":
     for subject in sample_subjects():
         (SAMPLE_DATA / f"{subject.name}.csv").write_text(subjects_as_csv([subject]))
+    for subject in (sample_along(Line(0, 100), 0), sample_along(Ring(0, 360), 0.45)):
+        path = SAMPLE_DATA / "line_and_ring" / f"{subject.name}.csv"
+        path.write_text(subjects_as_csv([subject]))

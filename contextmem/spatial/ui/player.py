@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from contextmem.plotting.parts import Part
 from contextmem.spatial.data.demonstrations import demonstration_subjects, opening_of
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.settings import HORIZONS
@@ -30,15 +31,18 @@ VIEWS: dict[str, View] = {
         "at": playhead("at"),
         "horizon": replace(view_choice("horizon", *map(str, HORIZONS)), default="5"),
     },
-    "sandbox": {"at": playhead("at_learn"), "panel": replace(_PANEL, key="panel_learn")},
+    "sandbox": {
+        "at": playhead("at_learn"),
+        "panel": view_choice("panel_learn", "plane", *_PANEL.options),
+    },
 }
 
 
-def play(layout: str, *sides: scenes.Side, **callbacks: Any) -> bytes:
+def play(layout: str, *sides: scenes.Side, extras: Part | None = None, **callbacks: Any) -> bytes:
     view = VIEWS[layout]
     if layout != "sandbox":
         _open_on_its_trial(sides[0].subject, view["at"])
-    show = compute(partial(scenes.show, layout, *sides), cheap=True)
+    show = compute(partial(scenes.show, layout, *sides, **extras or {}), cheap=True)
     show_player(DRAWING, layout, show, view, **callbacks)
     return show
 

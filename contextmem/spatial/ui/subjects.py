@@ -28,7 +28,8 @@ from contextmem.ui.text import note, refuse
 
 
 def _link_names(saved: Saved) -> dict[str, str]:
-    return dict.fromkeys(("subject", "subject_b", "fitted"), key_in(saved.group, saved.name))
+    names = dict.fromkeys(("subject", "subject_b", "fitted"), key_in(saved.group, saved.name))
+    return names | {"versus": f"group/{saved.group}"}
 
 
 GROUPS = Groups("dots", saving.as_data, saving.from_data, _link_names)
@@ -83,7 +84,7 @@ def _own_games() -> Iterator[Subject]:
     """They are apart from every uploaded group."""
     for item in store().items(GAME_KEY).values():
         with suppress(InputError):  # Play says that it is damaged.
-            yield replace(saved_game(item.text).subject, group=OWN_GAME)
+            yield from (replace(each, group=OWN_GAME) for each in saved_game(item.text).subjects)
 
 
 def _offered(demonstrations: bool) -> dict[str, Subject | Saved]:
@@ -132,8 +133,28 @@ def group_of(subject: Subject) -> list[Subject]:
         saved = GROUPS.listed().get(subject.group, {}).get(subject.name)
         is_upload = saved and saved.member is subject
         return list(GROUPS.members(subject.group).values()) if is_upload else [subject]
-    kind = subject.origin, str(subject.space)
-    return [other for other in served().values() if (other.origin, str(other.space)) == kind]
+    return group_called(group_key(subject))
+
+
+def group_key(subject: Subject) -> str:
+    """What a link calls this subject's group."""
+    return f"group/{subject.group}" if subject.group else f"{subject.origin}-{subject.space.name}"
+
+
+def group_called(key: str) -> list[Subject]:
+    if key.startswith("group/"):
+        return list(GROUPS.members(key.removeprefix("group/")).values())
+    return [subject for subject in served().values() if group_key(subject) == key]
+
+
+def group_labels() -> dict[str, str]:
+    """Of every group of several people, by key."""
+    keys = dict.fromkeys(map(group_key, served().values()))
+    labels = {key: describe(group) for key in keys if len(group := group_called(key)) > 1}
+    for name, people in GROUPS.listed().items():
+        is_simulated = all(each.is_simulated for each in people.values())
+        labels[f"group/{name}"] = name + " (simulated)" * is_simulated
+    return labels
 
 
 def introduce_group(group: Sequence[Subject]) -> None:

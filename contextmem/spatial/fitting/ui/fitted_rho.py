@@ -3,11 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import streamlit as st
 
 from contextmem.core.estimate import Estimate
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.fitting.fit import fit_stickiness
+from contextmem.spatial.fitting.sentences import on_stickiness
+from contextmem.spatial.fitting.stickiness import Stickiness, fit_stickiness
 from contextmem.spatial.ui import subjects
 from contextmem.spatial.ui.dot_controls import DOTS, RHO
 from contextmem.ui import link
@@ -19,27 +21,30 @@ MARKED = "fitted"  # The link's key for the subject whose interval is on the sli
 
 
 def settings_for(subject: Subject, rho: Estimate) -> dict[str, object]:
+    if np.isnan(rho.value):
+        return {MARKED: subjects.key_of(subject)}
     return {MARKED: subjects.key_of(subject), RHO.key: min(round(rho.value, 2), RHO.positions[-1])}
 
 
 def show_controls_for(subject: Subject) -> None:
     def offer() -> None:
-        if "predictions" not in subject.missing and st.button(
+        if found and not rho:
+            st.caption(on_stickiness(found))
+        elif "predictions" not in subject.missing and st.button(
             f":primary[{LABEL}]" + (f": {rho:.2f}" if rho else ""),
             type="tertiary",
             key="use_rho",
             help="Fitted to their predictions. The orange band on the slider is its 95% interval.",
         ):
-            link.settings().update(settings_for(subject, _rho_of(subject)))
+            if fitted := _fitted(subject):
+                link.settings().update(settings_for(subject, fitted.rho))
             st.rerun()
 
-    is_marked = link.setting(MARKED, "", str) == subjects.key_of(subject)
-    rho = _rho_of(subject) if is_marked and "predictions" not in subject.missing else None
+    found = _fitted(subject) if link.setting(MARKED, "", str) == subjects.key_of(subject) else None
+    rho = found.rho if found and found.belief is not None else None
     band = (rho.low, rho.high) if rho else None
     DOTS._replace(rho=replace(RHO, band=band)).show(subject.space, under_rho=offer)
 
 
-def _rho_of(subject: Subject) -> Estimate:
-    stickiness = compute(partial(fit_stickiness, subject, SEED.value), "Fitting")
-    assert stickiness
-    return stickiness.rho
+def _fitted(subject: Subject) -> Stickiness | None:
+    return compute(partial(fit_stickiness, subject, SEED.value), "Fitting")

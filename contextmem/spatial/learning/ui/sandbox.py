@@ -1,7 +1,9 @@
 """The Learn page's sandbox: the player, on dots that the visitor clicks in."""
 
 import json
+import secrets
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,22 +11,35 @@ import streamlit as st
 
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
+from contextmem.core.seeds import generator
+from contextmem.spatial.data.game import N_MADE_UP
 from contextmem.spatial.data.subject import dots_only
-from contextmem.spatial.learning.lessons import STARTERS
+from contextmem.spatial.player import plane
+from contextmem.spatial.player.plane import CORNERS, MOST_DOTS
+from contextmem.spatial.runs.implied import Implied, implied_by
+from contextmem.spatial.simulation.worlds import world
 from contextmem.spatial.ui import player
 from contextmem.spatial.ui.dot_controls import LEARN
 from contextmem.ui import link
 from contextmem.ui.browser_store import store
+from contextmem.ui.computing import compute
+from contextmem.ui.controls import Choice
 from contextmem.ui.viewport import controls_area
 
-MAX_DOTS = 250
 MAX_DRAWINGS = 20
 KEPT = "sandbox-1"  # In the browser's store: a list of drawings, of which the last is showing.
+CHALLENGE = Choice(
+    "challenge",
+    "Draw a world that lands in this corner",
+    "haunts",
+    None,
+    {name: " ".join(corner.words) for name, corner in CORNERS.items()},
+)
 
 
 class Drawing(NamedTuple):
     dots: list[list[float]]
-    n_given: int = 0  # How many of them came from a starter.
+    n_given: int = 0  # How many of them the model drew.
 
 
 def _drawings() -> list[Drawing]:
@@ -41,7 +56,7 @@ def _start(dots: Floats) -> None:
 
 
 def _undo() -> None:
-    """Take back the last click or, with none left, the starter or Clear that came before it."""
+    """Take back the last click or, with none left, the world or the Clear before it."""
     *earlier, (dots, n_given) = _drawings()
     _keep([*earlier, Drawing(dots[:-1], n_given)] if len(dots) > n_given else earlier)
 
@@ -56,25 +71,47 @@ def _take_clicks() -> None:
     fresh = checks.floats("clicks", clicks["points"][taken if since == clicks["since"] else 0 :])
     st.session_state["sandbox_taken"] = clicks["since"], len(clicks["points"])
     *earlier, (dots, n_given) = _drawings()
-    _keep([*earlier, Drawing((dots + fresh.reshape(-1, 2).tolist())[:MAX_DOTS], n_given)])
+    _keep([*earlier, Drawing((dots + fresh.reshape(-1, 2).tolist())[:MOST_DOTS], n_given)])
+
+
+def _let_the_model_draw() -> None:
+    _start(world(LEARN.value.grill, N_MADE_UP, generator(secrets.randbits(32))))
+
+
+def _on_the_challenge(found: Implied | None, is_own: bool) -> str:
+    share = plane.share_in(CORNERS[CHALLENGE.value], found) if found else 0
+    if not is_own:
+        return "The model drew these dots. Press Clear to take the challenge."
+    if share >= plane.CONVINCING:
+        return f":green[**✓ Met.**] {int(100 * share)}% of the patch is in that corner."
+    progress = f"{int(100 * share)}% of the patch is there so far. " * bool(found)
+    return f"{progress}It takes {plane.CONVINCING:.0%}."
 
 
 def sandbox() -> None:
     *earlier, (dots, n_given) = _drawings()
+    subject = dots_only("Sandbox", np.reshape(dots, (-1, 2)))
+    if n_given:
+        subject = replace(subject, origin="simulated")
+    found = None
+    if len(dots) >= plane.FEWEST_DOTS:
+        found = compute(partial(implied_by, subject.stimuli), cheap=True)
     with controls_area():
-        st.caption("Click in dots, or start from:")
-        with st.container(horizontal=True, gap="xsmall"):
-            for name, given in STARTERS.items():
-                st.button(name, on_click=_start, args=(given,))
+        challenge = CHALLENGE.show()
+        st.caption(_on_the_challenge(found, not n_given))
         with st.container(horizontal=True, gap="xsmall"):
             st.button(
                 "Undo", on_click=_undo, disabled=not (dots or earlier), icon=":material/undo:"
             )
             st.button("Clear", on_click=_start, args=(np.zeros((0, 2)),), disabled=not dots)
+            about = "A simulated world, at the sliders' α and ρ."
+            st.button("Let the model draw", on_click=_let_the_model_draw, help=about)
         LEARN.show()
-        if len(dots) == MAX_DOTS:
-            st.caption(f"The sandbox is full, at {MAX_DOTS} dots.")
-    subject = dots_only("Sandbox", np.reshape(dots, (-1, 2)))
-    if n_given:
-        subject = replace(subject, origin="simulated")
-    player.play("sandbox", LEARN.side(subject), on_clicks_change=_take_clicks)
+        if len(dots) == MOST_DOTS:
+            st.caption(f"The sandbox is full, at {MOST_DOTS} dots.")
+    extras = {
+        "plane": plane.frame(),
+        "patch": found and plane.patch_of(found),
+        "challenge": challenge,
+    }
+    player.play("sandbox", LEARN.side(subject), extras=extras, on_clicks_change=_take_clicks)

@@ -8,10 +8,13 @@ from functools import partial
 import streamlit as st
 
 from contextmem.spatial.data import game
-from contextmem.spatial.playing import classes
+from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.fitting.fit import fit_person
+from contextmem.spatial.playing import classes, reveal
 from contextmem.spatial.playing.class_database import Unavailable
-from contextmem.spatial.playing.class_results import entries, n_less_sticky
-from contextmem.spatial.playing.reveal import reveal
+from contextmem.spatial.playing.ui.moles import show_plane
+from contextmem.spatial.runs.implied import implied_by
+from contextmem.spatial.ui.dot_controls import RHO
 from contextmem.spatial.ui.subjects import GAME_KEY
 from contextmem.tables.writing import as_csv
 from contextmem.ui import link
@@ -21,7 +24,7 @@ from contextmem.ui.components import mount_with_courier
 from contextmem.ui.computing import compute
 
 CLASS = "class"  # The link's key for the code of the class that is joined.
-PLACE_SECONDS = 4
+WATCH_SECONDS = 4
 Plans = dict[str, list[game.Step]]
 
 
@@ -34,10 +37,10 @@ def play(code: str) -> str:
         else:
             st.session_state["game_seed"] = secrets.randbits(32)
 
-    state, plans = _class_state(code) if code else ("alone", _own_plans())
+    state, plans, is_revealed = _class_state(code) if code else ("alone", _own_plans(), True)
     setup = {"format": game.FORMAT, "board": game.BOARD, "state": state, "plans": plans}
     if code:
-        setup["code"] = code
+        setup |= {"code": code, "isRevealed": is_revealed}
     saved = store().get(f"{GAME_KEY}-{code}" if code else GAME_KEY)
     try:
         if saved:
@@ -48,7 +51,7 @@ def play(code: str) -> str:
     if saved:
         _show_reveal(saved, code)
     if code and (saved or state != "open"):
-        _watch(code, state)
+        _watch(code, state, is_revealed)
     return state
 
 
@@ -61,64 +64,66 @@ def _own_plans() -> Plans:
     return game.plans(st.session_state.setdefault("game_seed", secrets.randbits(32)))
 
 
-def _class_state(code: str) -> tuple[str, Plans]:
+def _class_state(code: str) -> tuple[str, Plans, bool]:
+    """And whether its patches may be shown."""
     try:
         if not (found := classes.with_code(code)):
-            return "gone", {}
-        return "open" if found.is_open else "closed", {"short": classes.steps_of(found)}
+            return "gone", {}, True
+        state = "open" if found.is_open else "closed"
+        return state, {"class": classes.steps_of(found)}, bool(found.is_revealed)
     except Unavailable:
-        return "unavailable", {}
+        return "unavailable", {}, False
 
 
-@st.fragment(run_every=PLACE_SECONDS)
-def _watch(code: str, state: str) -> None:
-    if _class_state(code)[0] != state:
+@st.fragment(run_every=WATCH_SECONDS)
+def _watch(code: str, *known: object) -> None:
+    state, _, is_revealed = _class_state(code)
+    if (state, is_revealed) != known:
         st.rerun()
 
 
 def _show_reveal(saved: str, code: str) -> None:
-    player = game.saved_game(saved).subject
-    found = compute(partial(reveal, player), "Fitting you")
-    st.header(f"Your stickiness ρ is {found.rho:.2f}", anchor=False)
-    st.write(
-        "The moles came from a few patches, and nothing told you when the patch changed. ρ is how "
-        "strongly your predictions expected the next mole to stay. The brackets are a 95% interval."
-    )
+    shown, made_up, rows = game.saved_game(saved)
+    if made_up:
+        _show_their_mole(shown, made_up)
     if code:
-        _show_place(code, str(json.loads(saved).get("player")))
-    chart(found.figure, "your-game")
-    verdict = {
-        1: "Your recall leans toward the patches.",
-        -1: "Your recall leans away from the patches.",
-        0: "This game cannot tell whether your recall leans toward the patches.",
-    }
-    st.write(
-        f"{verdict[found.over_chance.sign]} The model's fit to its direction, less its fit when "
-        f"the moles are shuffled, is {found.over_chance:+.2f}. One person's {len(player.studied)} "
-        "moles can show very little about this."
-    )
-    go = partial(link.leave_for, "explore", subject=player.name)
-    st.button("Explore yourself as a subject", type="primary", on_click=go)
+        _show_number(code, str(json.loads(saved).get("player")))
+    st.subheader("The hidden patches", anchor=False)
+    if not shown.blocks.any():
+        st.write(
+            "What lay behind the real mole appears here when your teacher reveals the results."
+        )
+        return
+    st.write("The real mole came from a few patches, and nothing told you when the patch changed.")
+    chart(reveal.gardens(shown, made_up), "your-game")
+    if rows:
+        st.write(reveal.on_their_answers(compute(partial(fit_person, shown, 0), "Fitting you")))
+        go = partial(link.leave_for, "explore", subject=shown.name)
+        st.button("Explore yourself as a subject", on_click=go)
 
 
-@st.fragment(run_every=PLACE_SECONDS)
-def _show_place(code: str, token: str) -> None:
+def _show_their_mole(shown: Subject, made_up: Subject) -> None:
+    real, own = (compute(partial(implied_by, each.stimuli)) for each in (shown, made_up))
+    picture, words = st.columns([3, 2], gap="large", vertical_alignment="center")
+    with picture:
+        show_plane(real, own)
+    with words:
+        st.subheader("Your mole", anchor=False)
+        st.write(reveal.on_their_mole(made_up.studied, own, real))
+        st.caption(
+            f"Your dots imply stickiness ρ {own.rho:.2f} and concentration α {own.alpha:.1f}. The "
+            f"real mole's imply ρ {real.rho:.2f} and α {real.alpha:.1f}. Brackets hold 95%."
+        )
+        settings = {
+            "alpha": float(f"{own.alpha.value:.2g}"),
+            "rho": min(round(own.rho.value, 2), RHO.positions[-1]),
+        }
+        go = partial(link.leave_for, "explore", subject=made_up.name, **settings)
+        st.button("Play your dots in Explore", type="primary", on_click=go)
+
+
+@st.fragment(run_every=WATCH_SECONDS)
+def _show_number(code: str, token: str) -> None:
     with suppress(Unavailable):
-        _show_place_now(code, token)
-
-
-def _show_place_now(code: str, token: str) -> None:
-    found = classes.with_code(code)
-    if not found or not (number := classes.number_of(code, token)):
-        return
-    if not found.is_revealed:
-        st.info(
-            f"You are Player {number}. Your place appears when your teacher reveals the results."
-        )
-        return
-    everyone = entries(found.steps, classes.players(code))
-    for own in (each for each in everyone if each.number == number and len(everyone) > 1):
-        st.info(
-            f"You are Player {number}, and stickier than **{n_less_sticky(own, everyone)} of the "
-            f"{len(everyone) - 1}** others so far. The intervals are wide, so that order is rough."
-        )
+        if number := classes.number_of(code, token):
+            st.info(f"You are Player {number} on your teacher's screen.")

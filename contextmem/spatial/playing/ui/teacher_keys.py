@@ -20,8 +20,8 @@ NO_CLASS = (
 )
 
 
-def start_a_class() -> None:
-    code, secret = classes.start()
+def start_a_class(plan: str) -> None:
+    code, secret = classes.start(plan)
     try:
         _keep(code, secret)
     except InputError:

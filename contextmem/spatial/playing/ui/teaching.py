@@ -1,26 +1,19 @@
-"""The teacher's view of a class. It goes on a projector, so the secret never shows."""
+"""Inviting and managing a class. This goes on a projector, so the secret never shows."""
 
 import time
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 import segno
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from contextmem.core.wording import some_of
-from contextmem.spatial.playing import class_games, class_plots, classes
+from contextmem.spatial.playing import class_games, classes
 from contextmem.spatial.playing.class_database import Unavailable
-from contextmem.spatial.playing.class_results import Entry, class_rho, entries
 from contextmem.spatial.playing.classes import Class, Player
-from contextmem.spatial.playing.ui import class_copies, teacher_keys
-from contextmem.spatial.ui.dot_controls import RHO
+from contextmem.spatial.playing.ui import class_copies, projector, teacher_keys
 from contextmem.ui import link
 from contextmem.ui.addresses import reachable_urls
-from contextmem.ui.charts import chart
-from contextmem.ui.computing import compute
-from contextmem.ui.controls import Choice
 from contextmem.ui.downloads import download
 from contextmem.ui.groups import erase
 from contextmem.ui.text import literal, note
@@ -28,9 +21,6 @@ from contextmem.ui.viewport import controls_area
 
 WATCH_SECONDS = 0.5
 RETRY_SECONDS = 2
-VIEWS = {"clouds": "Predictions", "players": "Stickiness", "recall": "Recall"}
-VIEW = Choice("results", "Results", "clouds", None, VIEWS)
-MATCH = replace(RHO, key="rho_class", default=0.5, mark=None)
 
 
 def teach(code: str) -> None:
@@ -97,13 +87,13 @@ def _show_class(found: Class, secret: str) -> None:
         _manage(found, secret, url, players)
         _offer_exports(found, players)
         st.button("Back to the game", on_click=teacher_keys.leave)
-    # Fitted even while they are hidden, so that the reveal is at once.
-    everyone = compute(partial(entries, found.steps, players), "Fitting the players", cheap=True)
-    if found.is_revealed:
-        with results:
-            _show_results(found, players, everyone, sliders)
-            if found.is_open:
-                note(f"Latecomers can still join at {url}?class={code}")
+    if not found.is_revealed:
+        projector.prepare(found, players)
+        return
+    with results:
+        projector.show_results(found, players, f"Class {code}: {_tally(found, players)}", sliders)
+        if found.is_open:
+            note(f"Latecomers can still join at {url}?class={code}")
 
 
 @st.fragment(run_every=WATCH_SECONDS)
@@ -182,32 +172,6 @@ def _offer_deleting(code: str) -> None:
         teacher_keys.leave(literal(f"Class {code} is deleted. {_left_of(code)}"))
 
     st.button("Erase it, and every game", on_click=link.or_notify(delete))
-
-
-def _show_results(
-    found: Class, players: list[Player], everyone: list[Entry], sliders: DeltaGenerator
-) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(f"Class {found.code}: {_tally(found, players)}", anchor=False)
-        view = VIEW.show_as_buttons(label_visibility="collapsed")
-    if not everyone:
-        st.info("Nobody has finished yet. Their results will appear here as they do.")
-        return
-    together = class_rho([each.stickiness.belief for each in everyone])
-    if view == "clouds":
-        with sliders:
-            rho = MATCH.show(follow=True)
-        chart(class_plots.clouds(everyone, rho), "class-predictions")
-        st.write("Everyone's last three predictions. **Drag ρ until the model's clouds match.**")
-    elif view == "players":
-        chart(class_plots.players(everyone, together), "class-stickiness")
-        st.write("One short game leaves a wide interval, and the class's narrows as games arrive.")
-    else:
-        chart(class_plots.recall(everyone), "class-recall")
-        st.write(
-            f"Arrows run from each mole toward where it was recalled, {class_plots.ARROW_SCALE} "
-            "times life size. Do they point into their patch, or somewhere else?"
-        )
 
 
 def _offer_exports(found: Class, players: list[Player]) -> None:

@@ -8,8 +8,9 @@ function arrowsTo(ends, scene, circle, first, stop) {
 }
 
 /** The dots so far, the current context's outline, and the recall of the latest dot. */
-export function drawArena(pen, scene, view) {
+export function drawArena(pen, scene, view, newDots = []) {
   const circle = drawCircle(pen, scene, true);
+  for (const dot of newDots) pen.dot(circle.place(dot), 4, { fill: view.show.palette.neutral });
   const seen = seenIn(view);
   if (!seen) return circle.locate;
   const { model, people } = view.show.palette;

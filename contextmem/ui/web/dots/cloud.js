@@ -26,7 +26,10 @@ export function drawCloud(pen, scene, which, view) {
     for (let row = 0; row < scene.predictions.length; row += 4) {
       const [after, asked, ...guess] = scene.predictions.subarray(row, row + 4);
       if (after === seen && asked === horizons[which])
-        pen.diamond(circle.place(guess), 3.4 * size, { fill: palette.people, stroke: background });
+        pen.diamond(circle.place(guess), (layout === "class" ? 2 : 3.4) * size, {
+          fill: palette.people,
+          stroke: background,
+        });
     }
   });
 }

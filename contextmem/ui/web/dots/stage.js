@@ -5,6 +5,7 @@ import { drawArena, drawArrows } from "./arena.js";
 import { seenIn } from "./circle.js";
 import { drawCloud } from "./cloud.js";
 import { drawMatrix, matrixOf } from "./matrix.js";
+import { Sandbox } from "./sandbox.js";
 import { drawSeries, drawSeriesArrows } from "./series.js";
 import { drawTimeline } from "./timeline.js";
 import { drawWhy, oddsIn, twoDigits } from "./why.js";
@@ -47,7 +48,12 @@ export class DotStage extends Stage {
     for (const [index, name] of ["series", "seriesB"].entries())
       this.flag(name, ({ scenes }) => Boolean(scenes[index]?.axis));
     if (player.show.hasNoTransport) {
-      this.root.append(...(layout === "clouds" ? this.cloudsLesson() : this.trialLesson()));
+      const lessons = {
+        clouds: this.cloudsLesson,
+        class: this.classLesson,
+        trial: this.trialLesson,
+      };
+      this.root.append(...lessons[layout].call(this));
       return;
     }
     const note = this.live((view) => {
@@ -61,6 +67,7 @@ export class DotStage extends Stage {
   }
 
   single(isSandbox) {
+    this.sandbox = isSandbox ? new Sandbox(this.player) : null;
     this.flag("panel", ({ choices }) => choices.panel);
     this.flag("zoomed", ({ scenes }) => scenes[0].zoom > 1);
     const colours = this.toggle("colour", { context: "Inferred contexts", block: "True blocks" });
@@ -78,7 +85,11 @@ export class DotStage extends Stage {
     ];
     return [
       this.header("header", 0, ""),
-      this.area("choice", this.toggle("panel", PANELS)),
+      this.area(
+        "choice",
+        this.toggle("panel", isSandbox ? { plane: "α and ρ", ...PANELS } : PANELS),
+      ),
+      ...(isSandbox ? [this.plane()] : []),
       this.area("matrix", this.matrix(0), this.caption(matrixNote)),
       this.area(
         "arrows",
@@ -115,6 +126,32 @@ export class DotStage extends Stage {
         ),
       ),
     ];
+  }
+
+  plane() {
+    const { sandbox } = this;
+    return this.area(
+      "plane",
+      this.canvas("The plane of α and ρ", (pen, view) => sandbox.draw(pen, view), sandbox.events),
+      this.caption(
+        this.key("people", "◆"),
+        "the settings that these dots imply ",
+        this.key("model", "○"),
+        "the sliders: drag it",
+      ),
+    );
+  }
+
+  classLesson() {
+    const key = [
+      [
+        this.key("model", "●"),
+        this.live(({ scenes }) => `the model at ${scenes[0].settings.split(", ")[1]} `),
+      ],
+      [this.key("people", "◆"), "the class "],
+      [this.key("text", "○"), "the last mole", this.saveButton()],
+    ];
+    return [this.area("clouds", this.clouds(), this.caption(...key.flat()))];
   }
 
   trialLesson() {
@@ -225,10 +262,12 @@ export class DotStage extends Stage {
 
   /** On a line or a ring it holds the predictions too, at `whichHorizons`. */
   arena(index, whichHorizons = () => [0, 1, 2]) {
-    const events = this.player.show.layout === "sandbox" ? { click: (at) => this.addDot(at) } : {};
+    const events = this.sandbox ? { click: (at) => this.sandbox.addDot(at) } : {};
     const draw = (pen, view) => {
       const scene = view.scenes[index];
-      return (scene.axis ? drawSeries : drawArena)(pen, scene, view, whichHorizons(view));
+      return scene.axis
+        ? drawSeries(pen, scene, view, whichHorizons(view))
+        : drawArena(pen, scene, view, this.sandbox?.newDots);
     };
     return this.canvas("Arena", draw, events);
   }
@@ -238,15 +277,6 @@ export class DotStage extends Stage {
       (view.scenes[0].axis ? drawSeriesArrows : drawArrows)(pen, view.scenes[0], whose, view);
     const attributes = { class: `cm-column cm-of-${whose}` };
     return element("div", attributes, this.title(title), this.canvas(`${title}'s recall`, draw));
-  }
-
-  /** Every click so far is sent each time, so that none is lost when reruns overlap. */
-  addDot(point) {
-    if (Math.hypot(...point) > 1) return;
-    this.clicks ??= { since: Date.now(), points: [] };
-    this.clicks.points.push(point);
-    this.player.playhead.step(Infinity);
-    this.player.send("clicks", structuredClone(this.clicks));
   }
 
   cloud(index, which) {

@@ -10,10 +10,13 @@ const RULES = [
   "A checkerboard hides it. Then a ✕ marks one square: was it black (B) or white (W)?",
   "Click where the mole was. Now and then, predict where one will be.",
 ];
+const MAKING = "At the end, be a mole yourself.";
+const WATCHING = ["Watch a mole for ten seconds.", "Then be a mole like it, with 60 taps."];
 const ALONE =
-  "Three practice moles come first. No name is asked, and the game stays in this browser.";
+  "No name is asked, and the game stays in this browser. In the one-minute game, you only watch " +
+  "the mole before your turn.";
 const IN_CLASS =
-  "When you finish, your clicks and checkerboard answers go to your teacher, under a number and " +
+  "When you finish, your clicks and other answers go to your teacher, under a number and " +
   "no name. They are kept on this server until the teacher deletes the class.";
 
 const NOT_SAVED = "This browser is not saving the game: do not reload.";
@@ -67,7 +70,7 @@ class Game {
   start(steps, player = randomHex(16)) {
     const { format, code } = this.setup;
     const attempt = (this.record?.attempt ?? 0) + 1;
-    const inClass = code && { code, player, attempt };
+    const inClass = code && { code, player, attempt, hidesPatches: !this.setup.isRevealed };
     this.keep({ format, id: randomHex(3), steps, answers: [], ...inClass });
     if (!code) this.courier.send("dealt"); // The next game gets new moles.
     this.play();
@@ -106,10 +109,13 @@ class Game {
       if (!trials.garden.isConnected)
         this.root.replaceChildren(trials.prompt, trials.garden, trials.choices, footer);
       this.showStatus();
-      const answer = await trials.run(step);
+      const answer = await trials.run(step, {
+        get: () => this.record?.draft ?? [],
+        set: (draft) => this.record && save(this.key, { ...this.record, draft }),
+      });
       if (!this.root.isConnected || round !== this.round) return;
       if (progressOf(this.record) !== progressOf(record)) break;
-      this.keep({ ...this.record, answers: [...answers, answer] });
+      this.keep({ ...this.record, answers: [...answers, answer], draft: undefined });
     }
     this.showMenu();
   }
@@ -118,7 +124,7 @@ class Game {
     const { steps, answers, delivery } = this.record ?? {};
     const step = steps?.[answers.length];
     if (!step) return;
-    const count = step.practice ? "Practice" : `Mole ${step.trial} of ${steps.at(-1).trial}`;
+    const count = step.practice ? "Practice" : step.trial && `Mole ${placeIn(steps, step)}`;
     const parts = [count, delivery, !isSaved(this.key) && NOT_SAVED];
     this.status.textContent = parts.filter(Boolean).join(" · ");
   }
@@ -153,25 +159,30 @@ class Game {
   showRules() {
     const { code } = this.setup;
     const start = (length) => () => this.start(this.setup.plans[length]);
+    const [first] = this.setup.plans.class ?? [];
+    const minutes = first?.watch ? "1 minute" : "4 minutes";
     const actions = code
       ? [
-          ["Join and play · 3 minutes", start("short")],
+          [`Join and play · ${minutes}`, start("class")],
           ["Play alone", () => this.leave()],
         ]
       : [
-          ["Short game · 3 minutes", start("short")],
+          ["Short game · 4 minutes", start("short")],
+          ["Be the mole · 1 minute", start("mole")],
           ["Full experiment · 200 moles", start("full")],
         ];
-    this.screen("Catch the mole", RULES, ...actions);
+    const makes = !code || this.setup.plans.class.at(-1).make;
+    if (first?.watch) this.screen("Be the mole", WATCHING, ...actions);
+    else this.screen("Catch the mole", [...RULES, ...(makes ? [MAKING] : [])], ...actions);
     const notice = element("p", { class: "cm-status cm-notice" }, code ? IN_CLASS : ALONE);
     this.root.lastChild.before(notice);
   }
 
   showSaved({ code, player, steps, answers, delivery }) {
-    const { trial, practice } = steps[answers.length];
-    const progress = practice
-      ? "You are in the practice."
-      : `You are at mole ${trial} of ${steps.at(-1).trial}.`;
+    const step = steps[answers.length];
+    let progress = step.make ? "It is your turn to be the mole." : "You were watching the mole.";
+    if (step.trial)
+      progress = `You are ${step.practice ? "in the practice" : `at mole ${placeIn(steps, step)}`}.`;
     const discard = () => this.discard("Throw this game away?");
     const restart = () => confirm("Start from the first mole?") && this.start(steps, player);
     const actions = [
@@ -214,6 +225,8 @@ class Game {
   update(setup) {
     const hasChanged = this.setup.state !== setup.state;
     this.setup = { ...setup, csv: setup.csv ?? this.setup.csv };
+    if (setup.isRevealed && this.record?.hidesPatches)
+      save(this.key, { ...this.record, hidesPatches: false });
     if (this.download) this.download.disabled = this.setup.csv?.id !== this.record?.id;
     if (hasChanged && this.record) deliverNow(setup.code);
     if (hasChanged && !this.isPlaying) this.showMenu();
@@ -240,6 +253,7 @@ class Game {
 }
 
 const button = (label, onclick) => element("button", { onclick }, label);
+const placeIn = (steps, { trial }) => `${trial} of ${steps.findLast((step) => step.trial).trial}`;
 const progressOf = (record) => `${record?.id} ${record?.answers.length}`;
 
 // The game needs no server, so Streamlit's dialog about a lost one must not cover it.

@@ -1,6 +1,7 @@
 // A game is saved as JSON: { format, id, steps, answers }. A class's game has its code after this
 // key, and also holds `code`, the `player` token, an `attempt` number, how `delivery` ended, and
-// whether the player `isDropped`.
+// whether the player `isDropped`, and whether it still `hidesPatches`. Made-up dots are a `draft`
+// until there are enough of them.
 const KEY = "contextmem-game";
 // Before CODE/PLAYER, for someone who has left a class that has yet to hear of it.
 const LEFT = "contextmem-left-1/";
@@ -16,7 +17,6 @@ addEventListener("storage", () => {
 });
 
 export const keyFor = (code) => (code ? `${KEY}-${code}` : KEY);
-export const isGameKey = (key) => key.startsWith(KEY);
 export const isFinished = (game) => Boolean(game) && game.answers.length >= game.steps.length;
 export const isSaved = (key) => !unsaved.has(key);
 
@@ -40,12 +40,21 @@ export function savedGames() {
   return games.filter(([, game]) => game);
 }
 
-/** As items of shell/store.js, which is how Python comes to know them. */
-export function finishedGames() {
-  return savedGames()
-    .filter(([, game]) => isFinished(game))
-    .map(([key, game]) => [key, { revision: String(game.id), text: JSON.stringify(game) }]);
-}
+/** For shell/store.js, which is how Python comes to know the finished games. */
+export const source = {
+  owns: (key) => key.startsWith(KEY),
+  items: () =>
+    savedGames()
+      .filter(([, game]) => isFinished(game))
+      .map(([key, game]) => {
+        const revision = `${game.id} ${Boolean(game.hidesPatches)}`;
+        return [key, { revision, text: JSON.stringify(game) }];
+      }),
+  watch(changed, failed) {
+    saves.addEventListener("finished", changed);
+    saves.addEventListener("failed", ({ detail }) => failed(detail));
+  },
+};
 
 export const noteDeparture = ({ code, player }) => write(`${LEFT}${code}/${player}`, "left");
 export const forgetDeparture = ({ code, player }) => write(`${LEFT}${code}/${player}`, null);

@@ -3,6 +3,7 @@ import { element } from "../dom.js";
 const BLANK_MS = 400;
 const DOT_MS = 1000;
 const MASK_MS = 700;
+const WATCH_MS = 420;
 const SQUARE_KEYS = { b: true, arrowleft: true, w: false, arrowright: false };
 
 /** Wait in animation frames, and return how long it really took. */
@@ -38,7 +39,10 @@ export class Trials {
     );
   }
 
-  async run(step) {
+  /** `draft` has `get` and `set`, for made-up dots that must outlast a reload. */
+  async run(step, draft) {
+    if (step.watch) return this.watch(step.watch);
+    if (step.make) return this.make(step.make, draft);
     if (step.horizon) {
       const which =
         step.horizon === 1 ? "the next mole" : `the mole ${step.horizon} turns from now`;
@@ -54,6 +58,46 @@ export class Trials {
     const correct = await this.mask(step.mask);
     this.show("recall", "Click where the mole was");
     return { ...(await this.click()), shown_ms: Math.round(shown), mask_correct: Number(correct) };
+  }
+
+  async watch(dots) {
+    this.show("blank", "Watch this mole");
+    await hold(2 * BLANK_MS);
+    for (const [x, y] of dots) {
+      this.show("dot", "Watch this mole", this.marker("cm-mole", x, y));
+      await hold(WATCH_MS);
+    }
+    return {};
+  }
+
+  async make(count, draft) {
+    const words = "Your turn. Be a mole like the one you watched.";
+    this.show("blank", words);
+    await hold(BLANK_MS);
+    this.show("make", words);
+    return new Promise((resolve) => {
+      const change = (dots) => {
+        draft.set(dots);
+        refresh();
+      };
+      const undo = element("button", { onclick: () => change(draft.get().slice(0, -1)) }, "Undo");
+      const tally = element("span", { class: "cm-tally", role: "status" });
+      const done = element("button", { onclick: () => resolve({ dots: draft.get() }) }, "Finish");
+      const refresh = () => {
+        const dots = draft.get();
+        this.garden.replaceChildren(...dots.map((dot) => this.marker("cm-mole cm-made", ...dot)));
+        tally.textContent = dots.length ? `${dots.length} of ${count}` : `Tap ${count} times`;
+        undo.disabled = !dots.length;
+        done.disabled = dots.length !== count;
+      };
+      this.garden.onpointerdown = (event) => {
+        const point = this.pointOf(event);
+        if (event.button === 0 && Math.hypot(...point) <= 1 && draft.get().length < count)
+          change([...draft.get(), point]);
+      };
+      this.choices.append(undo, tally, done);
+      refresh();
+    });
   }
 
   async mask({ square, flipped, black }) {
@@ -86,14 +130,18 @@ export class Trials {
 
   click() {
     return new Promise((resolve) => {
-      this.garden.onpointerdown = ({ button, clientX, clientY }) => {
-        const { left, top, width, height } = this.garden.getBoundingClientRect();
-        const point = [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
-        if (button !== 0) return;
+      this.garden.onpointerdown = (event) => {
+        if (event.button !== 0) return;
         this.garden.onpointerdown = null;
-        const [x_resp, y_resp] = point.map((value) => Number(value.toFixed(4)));
+        const [x_resp, y_resp] = this.pointOf(event);
         resolve({ x_resp, y_resp });
       };
     });
+  }
+
+  pointOf({ clientX, clientY }) {
+    const { left, top, width, height } = this.garden.getBoundingClientRect();
+    const point = [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
+    return point.map((value) => Number(value.toFixed(4)));
   }
 }

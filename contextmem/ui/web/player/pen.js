@@ -110,6 +110,26 @@ export class Pen {
   }
 }
 
+export function themeOf(node) {
+  const style = getComputedStyle(node);
+  return {
+    text: style.getPropertyValue("--st-text-color"),
+    background: style.getPropertyValue("--st-background-color"),
+    font: style.fontFamily,
+    size: 0.88 * parseFloat(style.fontSize),
+  };
+}
+
+/** On a cleared canvas, with as many pixels as the screen has there. */
+export function penFor(canvas, theme, size = [canvas.clientWidth, canvas.clientHeight]) {
+  const [width, height] = size.map((length) => Math.round(length * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = canvas.getContext("2d");
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, ...size);
+  return new Pen(context, ...size, theme);
+}
+
 /** A number with a true minus sign, which a zero never has. */
 export function signed(number, digits = 0) {
   if (!Number.isFinite(number)) return "–";

@@ -35,6 +35,7 @@ export class Player {
     this.listen(sliding, "move", ({ detail }) => {
       if (detail.slider.about.key === this.show?.trialSlider) this.followTrialSlider();
       else this.following.moved(detail);
+      if (this.show?.plane) this.drawSoon(); // Its marker is the sliders'.
     });
     this.listen(document, "keydown", (event) => {
       if (this.show?.hasNoTransport) return;

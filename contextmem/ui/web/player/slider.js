@@ -111,6 +111,12 @@ export class Slider {
     this.moved(this.value);
   }
 
+  /** As if a finger had dragged it to the position nearest this value. */
+  holdNear(value) {
+    this.held = true;
+    this.show(this.about.positions[this.nearest(value)]);
+  }
+
   letGo() {
     clearTimeout(this.pause);
     if (!this.held) return;

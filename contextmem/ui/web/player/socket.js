@@ -4,7 +4,7 @@ import { evenStops } from "./stops.js";
 const RETRY_MS = 1000;
 
 /** The line to ui/live.py, which describes its messages. */
-class LiveSocket {
+export class LiveSocket {
   isExact = true; // It can answer for any setting, and not only at stops.
   ids = new Map(); // Of the questions that the server has, by the function that takes the answer.
   lastId = 0;

@@ -1,5 +1,5 @@
 import { element, setText } from "../dom.js";
-import { Pen } from "./pen.js";
+import { Pen, penFor, themeOf } from "./pen.js";
 import { buildTransport, pictureButton } from "./transport.js";
 
 /** The parts that any drawing is built from. A drawing extends this, and adds them to `root`. */
@@ -20,29 +20,15 @@ export class Stage {
   /** Bring the words up to date, and measure the panels that they leave room for. */
   layOut(view) {
     this.refresh(view);
-    const style = getComputedStyle(this.root);
-    this.theme = {
-      text: style.getPropertyValue("--st-text-color"),
-      background: style.getPropertyValue("--st-background-color"),
-      font: style.fontFamily,
-      size: 0.88 * parseFloat(style.fontSize),
-    };
+    this.theme = themeOf(this.root);
     for (const panel of this.panels)
       panel.size = [panel.canvas.clientWidth, panel.canvas.clientHeight];
     return this.panels.filter((panel) => panel.size[0]);
   }
 
   draw(view) {
-    for (const panel of this.layOut(view)) {
-      const { canvas } = panel;
-      const [width, height] = panel.size.map((size) => Math.round(size * devicePixelRatio));
-      if (canvas.width !== width || canvas.height !== height)
-        Object.assign(canvas, { width, height });
-      const context = canvas.getContext("2d");
-      context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-      context.clearRect(0, 0, ...panel.size);
-      this.drawPanel(panel, context, view);
-    }
+    for (const panel of this.layOut(view))
+      panel.locate = panel.draw(penFor(panel.canvas, this.theme, panel.size), view);
   }
 
   drawPanel(panel, context, view) {

@@ -1,5 +1,4 @@
 import { Courier } from "../courier.js";
-import { finishedGames, isGameKey, saves } from "../game/saved.js";
 import * as database from "./database.js";
 
 const RETRY_MS = 500;
@@ -30,15 +29,18 @@ class Store {
   written = new Set(); // Revisions.
   failures = [];
   attempts = 0;
-  working = Promise.resolve();
 
-  constructor(node) {
+  /** Each of `modules` exports a `source` of more items, with `owns`, `items` and `watch`. */
+  constructor(node, modules) {
     this.courier = new Courier(node);
     database.watch((keys) => this.syncSoon(keys));
-    saves.addEventListener("finished", () => this.syncSoon());
-    saves.addEventListener("failed", ({ detail }) => {
-      this.failures.push(detail);
+    const failed = (failure) => {
+      this.failures.push(failure);
       this.syncSoon();
+    };
+    this.working = Promise.all(modules.map((module) => import(`../${module}`))).then((loaded) => {
+      this.sources = loaded.map(({ source }) => source);
+      for (const source of this.sources) source.watch(() => this.syncSoon(), failed);
     });
   }
 
@@ -61,10 +63,12 @@ class Store {
     const progress = await this.take(this.data);
     const isListed = await this.list();
     const held = new Map(this.outlines);
-    for (const [key, game] of finishedGames()) held.set(key, whole(game));
+    for (const [key, item] of this.sources.flatMap((source) => source.items()))
+      held.set(key, whole(item));
+    const isKnown = (key) => isListed || this.sources.some((source) => source.owns(key));
     const message = {
       ...progress,
-      gone: Object.keys(known).filter((key) => (isListed || isGameKey(key)) && !held.has(key)),
+      gone: Object.keys(known).filter((key) => isKnown(key) && !held.has(key)),
       ...(await this.news(held)),
       failures: this.failures.splice(0),
     };
@@ -159,6 +163,6 @@ class Store {
 }
 
 export default function render(component) {
-  component.parentElement.store ??= new Store(component.parentElement);
+  component.parentElement.store ??= new Store(component.parentElement, component.data.sources);
   component.parentElement.store.update(component);
 }
