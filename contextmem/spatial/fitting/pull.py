@@ -38,14 +38,14 @@ BIAS = "A steady bias"
 PREVIOUS = "The previous dot"
 AVERAGE = "A running average"
 CONTEXTS = "Contexts"
-# The accounts of recall, each with the kinds of term that it is made of. Contexts never stand alone,
-# since they would take the credit for the others.
+# The accounts of recall, each with its kinds of term. Contexts never stand alone, since
+# they would take the credit for the others.
 ACCOUNTS = {
     "The previous dot alone": (PREVIOUS,),
     "A steady bias alone": (BIAS,),
     "Bias and previous dot": (BIAS, PREVIOUS),
-    "Those two and a running average": (BIAS, PREVIOUS, AVERAGE),
-    "Those two and contexts": (BIAS, PREVIOUS, CONTEXTS),
+    "Bias, previous dot and running average": (BIAS, PREVIOUS, AVERAGE),
+    "Bias, previous dot and contexts": (BIAS, PREVIOUS, CONTEXTS),
 }
 
 

@@ -33,7 +33,11 @@ CHALLENGE = Choice(
     "Draw a world that lands in this corner",
     "haunts",
     None,
-    {name: " ".join(corner.words) for name, corner in CORNERS.items()},
+    {
+        name: ("Sticky, " if each.is_sticky else "Restless, ")
+        + ("new places" if each.is_new else "old haunts")
+        for name, each in CORNERS.items()
+    },
 )
 
 

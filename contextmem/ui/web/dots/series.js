@@ -41,7 +41,7 @@ function drawAxes(pen, scene, view, right) {
     height,
     x,
     y,
-    size: Math.max(1.6, Math.min(0.55 * step, 4.5)),
+    size: Math.max(1.6, Math.min(0.7 * step, 4.5)),
     /** `draw` gets a function from value to height, once for each copy of a ring. */
     within: (draw) =>
       pen.clipped(left, top, pen.width - left, height, () => {
@@ -107,13 +107,6 @@ export function drawSeries(pen, scene, view, whichHorizons) {
     for (const { after, horizon, value } of made)
       if (horizon === 1 && after < seen && isInSight(value))
         pen.diamond([x(after), y(value)], 0.95 * size, { stroke: people, alpha: 0.8 });
-    for (let index = first; index < seen; index++) {
-      const fill = dotColour(scene, index, view);
-      if (isInSight(scene.person[index]))
-        pen.dot([x(index), y(scene.person[index])], 0.5 * size, { fill: people, alpha: 0.8 });
-      if (isInSight(scene.dots[index]))
-        pen.dot(placeOf(index), size, fill ? { fill } : { stroke: text, alpha: 0.7 });
-    }
     const earlier = arrowsTo(scene.model, scene, axes, y, first, seen - 1);
     pen.arrows(
       earlier.filter(
@@ -121,6 +114,13 @@ export function drawSeries(pen, scene, view, whichHorizons) {
       ),
       { colour: model, width: 1.2, alpha: 0.8 },
     );
+    for (let index = first; index < seen; index++) {
+      const fill = dotColour(scene, index, view);
+      if (isInSight(scene.person[index]))
+        pen.dot([x(index), y(scene.person[index])], 0.5 * size, { fill: people, alpha: 0.8 });
+      if (isInSight(scene.dots[index]))
+        pen.dot(placeOf(index), size, fill ? { fill } : { stroke: text, alpha: 0.7 });
+    }
     ringed(seen - 1, 1.5, 1.5);
     pen.arrows(arrowsTo(scene.person, scene, axes, y, seen - 1, seen), {
       colour: people,
