@@ -88,8 +88,8 @@ def _on_the_challenge(found: Implied | None, is_own: bool) -> str:
         return "The model drew these dots. Press Clear to take the challenge."
     if share >= plane.CONVINCING:
         return f":green[**✓ Met.**] {int(100 * share)}% of the patch is in that corner."
-    progress = f"{int(100 * share)}% of the patch is there so far. " * bool(found)
-    return f"{progress}It takes {plane.CONVINCING:.0%}."
+    progress = f"{int(100 * share)}% so far. " * bool(found)
+    return f"{progress}It is met once {plane.CONVINCING:.0%} of the orange patch lies there."
 
 
 def sandbox() -> None:

@@ -112,7 +112,8 @@ def _show_their_mole(shown: Subject, made_up: Subject) -> None:
         st.write(reveal.on_their_mole(made_up.studied, own, real))
         st.caption(
             f"Your dots imply stickiness ρ {own.rho:.2f} and concentration α {own.alpha:.1f}. The "
-            f"real mole's imply ρ {real.rho:.2f} and α {real.alpha:.1f}. Brackets hold 95%."
+            f"real mole's imply ρ {real.rho:.2f} and α {real.alpha:.1f}. "
+            "Brackets are 95% intervals."
         )
         settings = {
             "alpha": float(f"{own.alpha.value:.2g}"),

@@ -65,15 +65,12 @@ export function drawPlane(pen, frame, { patches = [], points = [], marker, targe
 function drawCorner(pen, { words, at: [isRight], path }, x, y, room) {
   const { em, theme } = pen;
   const inward = isRight ? -1 : 1;
-  const hasGarden = room > 12.5 * em;
-  const radius = hasGarden ? 1.25 * em : 0;
-  if (hasGarden) {
-    const centre = [x + inward * radius, y];
-    const dots = path.map(([across, up]) => [centre[0] + across * radius, y - up * radius]);
-    pen.dot(centre, radius, { stroke: theme.text, alpha: 0.35 });
-    pen.line(dots, { stroke: theme.text, alpha: 0.35, width: 0.7 });
-    for (const dot of dots) pen.dot(dot, 1.3, { fill: theme.text });
-  }
+  const radius = Math.min(1.25 * em, Math.max((room - 9.2 * em) / 2.3, 0.7 * em));
+  const centre = [x + inward * radius, y];
+  const dots = path.map(([across, up]) => [centre[0] + across * radius, y - up * radius]);
+  pen.dot(centre, radius, { stroke: theme.text, alpha: 0.35 });
+  pen.line(dots, { stroke: theme.text, alpha: 0.35, width: 0.7 });
+  for (const dot of dots) pen.dot(dot, 1.3, { fill: theme.text });
   words.forEach((line, row) => {
     const align = isRight ? "right" : "left";
     pen.text(line, x + inward * 2.3 * radius, y + (row - 0.5) * 1.1 * em, { align });
