@@ -27,7 +27,7 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
     for code in blocks(page, "python"):
         exec(code, names)
     for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
-        if re.match("contextmem (run|fit|export|sweep|reproduce|coin) ", line):
+        if re.match("contextmem (run|fit|compare|export|sweep|reproduce|coin) ", line):
             main(shlex.split(line, comments=True)[1:])
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()

@@ -18,7 +18,7 @@ from contextmem.spatial.playing.class_database import database_path
 from tests.browser.test_game import fast, play_step
 from tests.browser.test_importing import edit, see, wait_until_stored
 from tests.browser.test_player import download
-from tests.driving import PHONE, serve, settle, type_value
+from tests.driving import PHONE, hold, serve, settle, showing
 
 
 def steps_of(phone, code):
@@ -30,8 +30,8 @@ def play_through(phone, code, seed):
     for number, step in enumerate(steps_of(phone, code)):
         if number == 4:
             phone.get_by_role("button", name="Start the real game").click()
-        last_click = play_step(phone, step, rng, touch=True)
-    return last_click
+        taps = play_step(phone, step, rng, touch=True)
+    return taps[-1]
 
 
 def press(page, name):
@@ -53,7 +53,8 @@ def at_the_last_step(visit, code, app=""):
         press(phone, "Join and play")
     key = f"contextmem-game-{code}"
     game = json.loads(phone.evaluate(f"localStorage['{key}']"))
-    game["answers"] = simulated_game(game["steps"], 1)["answers"][:-1]
+    *game["answers"], last = simulated_game(game["steps"], 1)["answers"]
+    game["draft"] = last["dots"]
     phone.evaluate(f"(text) => (localStorage['{key}'] = text)", json.dumps(game))
     phone.reload()
     press(phone, "Continue")
@@ -61,7 +62,7 @@ def at_the_last_step(visit, code, app=""):
 
 
 def finish(phone):
-    phone.locator("[data-phase=predict]").tap()
+    press(phone, "Finish")
 
 
 def test_a_class_plays_through_a_restart(visit, tmp_path):
@@ -82,7 +83,8 @@ def test_a_class_plays_through_a_restart(visit, tmp_path):
         assert steps_of(phones[0], code) == steps_of(phones[2], code)
         play_through(phones[0], code, 0)
         see(phones[0], "Your teacher has your game")
-        see(phones[0], "Your place appears when")
+        see(phones[0], "appears here when your teacher reveals")
+        assert pd.read_csv(download(phones[0], "Your trials", tmp_path))["block"].isna().all()
     clicks = [play_through(phones[1], code, 1)]
     see(phones[1], "Sending your game")
     expect(phones[1].get_by_role("button", name="Play again")).to_have_count(0)
@@ -96,11 +98,17 @@ def test_a_class_plays_through_a_restart(visit, tmp_path):
         see(phones[0], "Your teacher has your game")
 
         teacher.get_by_role("button", name="Reveal").click()
-        type_value(teacher, "Stickiness", "0.8")
-        see(teacher, "The model at ρ 0.8")
-        see(phones[0], "of the 1 others")
+        teacher.get_by_label("Player", exact=True).select_option("2")
+        see(teacher, "One is Player 2")
+        teacher.get_by_role("radio", name="Predictions").click()
+        showing(teacher, "ρ 0.5")
+        settle(teacher)
+        see(teacher, f"the model at ρ {hold(teacher, 'Stickiness', 0.7)}")  # Before letting go.
+        teacher.mouse.up()
+        see(phones[0], "The real mole came from a few patches")
+        settle(teacher)
         games = pd.read_csv(download(teacher, "Every game", tmp_path)).groupby("subject").tail(1)
-        assert sorted(games["x_resp"]) == pytest.approx(sorted(x for x, _ in clicks), abs=1e-3)
+        assert sorted(games["x"].dropna()) == pytest.approx(sorted(x for x, _ in clicks), abs=1e-3)
 
         teacher.get_by_text("Manage the class").click()
         private = download(teacher, "Teacher's link", tmp_path).read_text().strip()
@@ -122,6 +130,23 @@ def test_a_class_plays_through_a_restart(visit, tmp_path):
         see(phones[2], "This class has been deleted")
         for page in (teacher, colleague, *phones):
             page.goto("about:blank")
+
+
+def test_a_one_minute_class_is_placed_on_the_plane_and_analysed(visit, server):
+    teacher = visit("play")
+    press(teacher, "Start a one-minute class")
+    expect(teacher.get_by_alt_text("QR code")).to_be_visible()
+    code = teacher.get_by_role("heading", level=1).inner_text()
+    phone = visit(f"play?class={code}", fast, **PHONE)
+    press(phone, "Join and play · 1 minute")
+    play_step(phone, {"make": 60}, np.random.default_rng(0), touch=True)
+    see(phone, "You are Player 1")
+    press(teacher, "Reveal")
+    teacher.get_by_label("Player", exact=True).select_option("1")
+    press(teacher, "Show which is which")
+    press(teacher, "Analyse as a group")
+    see(teacher, f"the group “Class {code} (made up)” (1 subject)")
+    see(teacher, "point to α")
 
 
 def test_a_refused_game_arrives_once_the_class_reopens_and_a_dropped_player_is_told(visit):
@@ -149,7 +174,7 @@ def test_only_the_classs_own_receipt_counts_as_delivery(visit, status, reply):
             "response", lambda response: "answers" in (response.request.post_data or "")
         )
     see(phone, "Sending your game")
-    see(phone, "Your stickiness ρ is")
+    see(phone, "Your dots imply")
     expect(phone.get_by_text("You are Player")).to_have_count(0)
     phone.unroute("**/classes/*")
     see(phone, "Your teacher has your game")
@@ -165,8 +190,8 @@ def test_a_result_outlives_its_class(visit, tmp_path):
     see(phone, "This class has been deleted")
     press(phone, "Leave the class")
     press(phone, f"Your game in class {code}")
-    see(phone, "Your stickiness ρ is")
-    assert len(pd.read_csv(download(phone, "Your trials", tmp_path))) == 55
+    see(phone, "Your dots imply")
+    assert len(pd.read_csv(download(phone, "Your trials", tmp_path))) == 24 + 26 + 60
     press(phone, "Erase this game")
     see(phone, "There is no class with the code")
     assert phone.evaluate(f"localStorage['contextmem-game-{code}']") is None
@@ -224,7 +249,7 @@ def test_erasing_a_game_erases_its_copy_and_a_deleted_class_leaves_the_list(visi
     wait_until_stored(teacher, "Monday")
 
     teacher.goto(private)
-    teacher.wait_for_selector(".cartesianlayer")
+    teacher.wait_for_selector(".cm-moles")
     teacher.get_by_text("Manage the class").click()
     settle(teacher)
     teacher.get_by_role("combobox", name="Drop a player").click()
@@ -261,8 +286,7 @@ def test_a_damaged_game_or_an_unwritable_database_leaves_the_rest(
         press(teacher, "Reveal")
         see(teacher, "cannot save to its classes")
         assert set(pd.read_csv(download(teacher, "Every game", tmp_path))["subject"]) == {
-            "Player 1",
-            "Player 3",
+            f"Player {number}{kind}" for number in (1, 3) for kind in ("", " (made up)")
         }
         database_path().write_bytes(b"damaged" * 100)
         phone = visit(f"{server.url}/play?class={code}", **PHONE)
@@ -272,7 +296,7 @@ def test_a_damaged_game_or_an_unwritable_database_leaves_the_rest(
         database_path().write_bytes(sound)
         see(phone, "Join and play")
         press(teacher, "Reveal")
-        teacher.wait_for_selector(".cartesianlayer")
+        teacher.wait_for_selector(".cm-moles")
         for page in (teacher, phone):
             page.goto("about:blank")
     assert "readonly database" in "".join(capfd.readouterr())

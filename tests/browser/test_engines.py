@@ -15,6 +15,7 @@ from tests.conftest import REFERENCE, ROOT, unavailable
 SETTINGS = "(document.querySelector('.cm-player')?.dataset.settings ?? '')"
 PICTURE = "[...document.querySelectorAll('canvas')].map((each) => each.toDataURL()).join()"
 PAGES = {
+    "?subject=simulated-ring": ".cm-player[data-trial]",
     "learn": ".cartesianlayer",
     "play": ".cm-game button",
     "motor": ".cm-player[data-trial]",
@@ -96,21 +97,23 @@ def test_the_journey(engine, app, simulated, tmp_path):
     engine.go(f"{app}/?subject=My+data/simulated-3")
     engine.wait(f"{SETTINGS}.startsWith('simulated-3')")
 
-    # All but the last answer of a class's game are given, and that one is clicked.
+    # All of a class's game is given but its last dot, which is clicked.
     code, _ = classes.start()
     engine.go(f"{app}/play?class={code}")
     engine.click("button", "Join and play")
     key = f"localStorage['contextmem-game-{code}']"
     game = json.loads(engine.wait(key))
-    game["answers"] = simulated_game(game["steps"], 1)["answers"][:-1]
+    *game["answers"], last = simulated_game(game["steps"], 1)["answers"]
+    game["draft"] = last["dots"][:-1]
     engine.run(f"{key} = {json.dumps(json.dumps(game))}")
     engine.go(f"{app}/play?class={code}")
     engine.click("button", "Continue")
-    engine.click("[data-phase=predict]", share=0.75)
+    engine.click("[data-phase=make]", share=0.75)
+    engine.click("button", "Finish")
     engine.see("Your teacher has your game")
     (player,) = classes.players(code)
-    assert json.loads(player.answers)[-1]["x_resp"] == pytest.approx(0.5, abs=0.01)
-    settle(engine, ".cartesianlayer")
+    assert json.loads(player.answers)[-1]["dots"][-1][0] == pytest.approx(0.5, abs=0.01)
+    settle(engine, ".cm-moles canvas")
 
     cm.show(simulated["simulated-2"], n_runs=1, n_particles=10).save(tmp_path / "page.html")
     engine.go((tmp_path / "page.html").as_uri())

@@ -9,10 +9,11 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import contextmem as cm
+from contextmem.spatial.data.subject import dots_only
 from contextmem.spatial.data.writing import subject_table
 from tests.browser.test_player import download
 from tests.conftest import RELEASED
-from tests.driving import serve, showing
+from tests.driving import PHONE, panel, serve, showing
 
 FAST_CLOCK = """{
   const real = requestAnimationFrame;
@@ -24,8 +25,24 @@ def saved(page):
     return json.loads(page.evaluate("localStorage.getItem('contextmem-game')"))
 
 
+def tap_dots(page, count, rng, touch=False):
+    """In three patches. Returns where the taps fell, in the garden's own coordinates."""
+    box = page.wait_for_selector("[data-phase=make]").bounding_box()
+    radius = box["width"] / 2
+    centre = np.array([box["x"], box["y"]]) + radius
+    patches = np.array([(-0.4, 0.4), (0.5, 0), (-0.2, -0.5)])[np.arange(count) // 6 % 3]
+    pixels = np.round(centre + rng.normal(patches, 0.04) * [radius, -radius])
+    for pixel in pixels:
+        (page.touchscreen.tap if touch else page.mouse.click)(*pixel)
+    return (pixels - centre) / [radius, -radius]
+
+
 def play_step(page, step, rng, touch=False):
     """Answer one step, and return where the click fell in the garden's own coordinates."""
+    if "make" in step:
+        taps = tap_dots(page, step["make"], rng, touch)
+        page.get_by_role("button", name="Finish").click()
+        return taps
     if "mask" in step:
         page.get_by_role("button", name="Black").click()
     phase = "recall" if "mask" in step else "predict"
@@ -58,19 +75,20 @@ def test_a_whole_game_saves_what_was_clicked(visit, tmp_path, screen):
     page.context.set_offline(False)
 
     path = download(page, "Your trials", tmp_path)
-    rows = pd.read_csv(path)
+    rows = pd.read_csv(path)[:-60]
+    player, mole = cm.load(path).values()
+    assert mole.studied == pytest.approx(clicks.pop(), abs=1e-4)
     assert rows[["x_resp", "y_resp"]].to_numpy() == pytest.approx(np.array(clicks[4:]), abs=1e-4)
     assert list(rows["mask_correct"].dropna()) == [
         s["mask"]["black"] for s in steps[4:] if "mask" in s
     ]
-    (player,) = cm.load(path).values()
     assert len(player.studied) == 24
     assert set(player.predictions.horizon) == {1, 5, 10}
     loaded = subject_table(player).drop(columns="subject").astype(float)
     pd.testing.assert_frame_equal(loaded, rows[loaded.columns].astype(float))
 
     page.reload()
-    expect(page.get_by_text("can show very little")).to_be_visible()
+    expect(page.get_by_text("Your predictions")).to_be_visible()
     page.get_by_role("button", name="Explore yourself").click()
     showing(page, player.name)
     page.wait_for_url("**subject=player**")
@@ -82,7 +100,7 @@ def test_a_whole_game_saves_what_was_clicked(visit, tmp_path, screen):
     page.goto(link.split("?")[0] + "play")
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Play again").click()
-    expect(page.get_by_text("can show very little")).to_be_hidden()
+    expect(page.get_by_text("Your predictions")).to_be_hidden()
     page.goto(link)
     expect(page.get_by_text("that data is not in this browser")).to_be_visible()
 
@@ -112,6 +130,34 @@ def test_the_mole_and_the_mask_are_shown_as_recorded(visit):
 
 def fast(page):
     page.add_init_script(FAST_CLOCK)
+
+
+def test_a_mole_can_undo_reload_and_then_watch_their_own_dots(visit):
+    page = visit("play", before=fast)
+    page.get_by_role("button", name="Be the mole").click()
+    rng = np.random.default_rng(0)
+    tap_dots(page, 13, rng)
+    page.get_by_role("button", name="Undo").click()
+    page.reload()
+    page.get_by_role("button", name="Continue").click()
+    expect(page.get_by_text("12 of 60")).to_be_visible()
+    expect(page.get_by_role("button", name="Finish")).to_be_disabled()
+    tap_dots(page, 50, rng)
+    page.get_by_role("button", name="Finish").click()
+    expect(page.get_by_text("You kept to a few old haunts")).to_be_visible()
+    expect(panel(page, "The plane of α and ρ")).to_be_in_viewport()
+    dots = np.array(saved(page)["answers"][-1]["dots"])
+    rho = cm.implied_settings(dots_only("", dots))["rho"][0]
+    page.get_by_role("button", name="Play your dots").click()
+    showing(page, "(made up)")
+    showing(page, f"ρ {round(rho, 2):g},")
+
+
+def test_the_game_fits_a_phone_held_sideways(visit):
+    page = visit("play", before=fast, **PHONE | {"width": 780, "height": 340})
+    page.get_by_role("button", name="Short game").click()
+    for part in (page.get_by_role("button", name="White"), page.locator(".cm-garden")):
+        expect(part).to_be_in_viewport(ratio=1)
 
 
 def test_an_older_tab_goes_on_from_the_newest_answers_and_starting_over_deals_anew(visit):
@@ -153,5 +199,5 @@ def test_a_game_goes_on_and_is_saved_when_the_server_goes_away(visit, tmp_path):
         play_step(page, step, rng)
     expect(page.get_by_role("dialog")).to_have_count(0)
     with serve(port=urlparse(server.url).port):
-        expect(page.get_by_text("Your stickiness ρ is")).to_be_visible(timeout=90_000)
+        expect(page.get_by_text("The hidden patches")).to_be_visible(timeout=90_000)
     assert len(pd.read_csv(download(page, "Your trials", tmp_path))) == 46

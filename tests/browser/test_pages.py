@@ -23,7 +23,7 @@ def navigate(page, name):
     settle(page)
 
 
-@pytest.mark.parametrize(("path", "figures"), [("paper", 6), ("questions", 7), ("compare", 1)])
+@pytest.mark.parametrize(("path", "figures"), [("paper", 6), ("questions", 5), ("compare", 1)])
 def test_a_cold_deep_link_draws_every_figure(visit, path, figures):
     page = visit(path)
     expect(page.locator(".stPlotlyChart .cartesianlayer")).to_have_count(figures, timeout=60_000)
@@ -148,8 +148,24 @@ def test_the_sandbox_takes_quick_clicks_undo_and_clear(visit):
     dots(6)
     page.get_by_role("button", name="Clear").click()
     dots(0)
-    page.get_by_role("button", name="A-B-A").click()
-    dots(18)
+    page.get_by_role("button", name="Let the model draw").click()
+    dots(60)
+    expect(page.get_by_text("The model drew these dots")).to_be_visible()
+
+
+def test_a_challenge_is_met_and_the_planes_marker_moves_both_sliders(visit):
+    page = visit("learn?step=sandbox&challenge=hopper")
+    for turn in range(24):
+        panel(page, "Arena").click(position={"x": 130 + 160 * (turn % 2), "y": 190 + turn % 7})
+    expect(page.get_by_text("✓ Met")).to_be_visible()
+    settle(page)
+    box = panel(page, "The plane of α and ρ").bounding_box()
+    page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] + 5, box["y"] + box["height"] - 5, steps=4)
+    expect(slider(page, "Stickiness")).to_have_attribute("aria-valuetext", "0")
+    page.mouse.up()
+    expect(page).to_have_url(re.compile("alpha_learn=100&rho_learn=0&"))
 
 
 def test_an_uploaded_name_stays_text_and_a_long_subject_is_thinned(visit, write):
@@ -210,7 +226,13 @@ def test_the_sandbox_comes_back_after_undo_or_a_reload(visit):
     page = visit("learn?step=sandbox")
     for x in (150, 250):
         panel(page, "Arena").click(position={"x": x, "y": 200})
-    for press, count in ((None, 2), ("A-B-A", 18), ("Undo", 2), ("Clear", 0), ("Undo", 2)):
+    for press, count in (
+        (None, 2),
+        ("Let the model draw", 60),
+        ("Undo", 2),
+        ("Clear", 0),
+        ("Undo", 2),
+    ):
         if press:
             page.get_by_role("button", name=press).click()
         expect(page.get_by_text(f"Trial {count} of {count}")).to_be_visible()

@@ -94,9 +94,7 @@ def test_claims_agree_on_real_data_and_fail_on_wrong_data(replication):
     assert list(verdicts.drop(unsettled)) == ["yes"] * 11
     backwards = replication._replace(
         fits=replication.fits.assign(cosine=-4 * replication.fits["cosine"]),
-        distances=replication.distances.assign(
-            person=2 - replication.distances["person"], shuffled=3
-        ),
+        distances=replication.distances.assign(person=2 - replication.distances["person"]),
     )
     verdicts = claims_table(backwards).set_index("Claim")["Agrees"]
     untouched = "The model's predictions spread with the horizon"
@@ -106,19 +104,11 @@ def test_claims_agree_on_real_data_and_fail_on_wrong_data(replication):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("count", [1, 8])
-def test_random_clicks_settle_nothing(simulated, count):
-    rng = np.random.default_rng(count)
-    group = [
-        replace(
-            each,
-            recalled=rng.normal(each.studied, 0.075),
-            predictions=each.predictions._replace(position=rng.uniform(-0.7, 0.7, (85, 2))),
-        )
-        for each in list(simulated.values())[:count]
-    ]
-    verdicts = claims_table(replicate(group)).set_index("Claim")["Agrees"]
-    assert set(verdicts.drop("The model's predictions spread with the horizon")) == {"cannot tell"}
+def test_decoys_score_well_on_the_papers_measures_and_so_get_no_verdict(simulated):
+    decoys = cm.simulate(simulated["simulated-1"], 8, strategy="previous dot")
+    replication = replicate(list(decoys.values()))
+    assert replication.fits["cosine"].mean() > replication.chance.mean()
+    assert list(claims_table(replication)) == ["Claim", "Published", "Ours"]
 
 
 @pytest.mark.slow
@@ -139,7 +129,7 @@ def test_bare_dots_get_what_can_be_computed(simulated, count):
     replication = replicate([bare])
     assert replication.fits["cosine"].isna().all()
     assert replication.fits["contexts"].notna().all()
-    assert set(claims_table(replication)["Agrees"]) == {"cannot tell"}
+    assert list(claims_table(replication)["Ours"]) == ["no responses", "no predictions"]
     drawn = [plate.figure is not None for plate in plates(bare, replication, 0)]
     assert drawn == [True, True, True, False, True, False]
     assert "No responses for bare. No blocks for bare. No predictions" in what_is_missing([bare])

@@ -8,14 +8,14 @@ import pytest
 
 import contextmem as cm
 from benchmarks.class_delivery import simulated_game
-from benchmarks.recovery import recovery
 from contextmem import InputError
 from contextmem.cli import main
 from contextmem.core.public_url import public_url
-from contextmem.spatial.data.design import short_session
+from contextmem.spatial.fitting.groups import group_rho
 from contextmem.spatial.playing import classes
 from contextmem.spatial.playing.class_database import Unavailable, database_path
-from contextmem.spatial.playing.class_results import class_rho, entries
+from contextmem.spatial.playing.class_games import game_of
+from contextmem.spatial.playing.class_results import fits_of
 from contextmem.tables.writing import as_csv
 from contextmem.ui import addresses
 
@@ -34,8 +34,8 @@ def test_games_sent_twice_and_at_once_are_each_kept_once(room):
         list(phones.map(lambda game: classes.receive(code, game), games * 3))
     kept = classes.players(code)
     assert [each.number for each in kept] == list(range(1, 11))
-    clicks = {json.loads(each.answers)[-1]["x_resp"] for each in kept}
-    assert clicks == {game["answers"][-1]["x_resp"] for game in games}
+    clicks = {json.loads(each.answers)[-2]["x_resp"] for each in kept}
+    assert clicks == {game["answers"][-2]["x_resp"] for game in games}
 
 
 def test_a_replay_replaces_and_a_late_retry_does_not(room):
@@ -45,7 +45,7 @@ def test_a_replay_replaces_and_a_late_retry_does_not(room):
     for message in (first, {"player": first["player"]}, second, first):
         classes.receive(code, message)
     (kept,) = classes.players(code)
-    assert json.loads(kept.answers)[-1]["x_resp"] == second["answers"][-1]["x_resp"]
+    assert json.loads(kept.answers)[-2]["x_resp"] == second["answers"][-2]["x_resp"]
 
 
 @pytest.mark.parametrize(
@@ -56,6 +56,9 @@ def test_a_replay_replaces_and_a_late_retry_does_not(room):
         (lambda game: game["answers"][9].update(x_resp=float("nan")), "x_resp"),
         (lambda game: game["answers"][9].update(x_resp="=1+1"), "x_resp"),
         (lambda game: game["answers"][0].update(mask_correct=0.5), "mask_correct"),
+        (lambda game: game["answers"][-1]["dots"].pop(), r"shape \(60, 2\)"),
+        (lambda game: game["answers"][-1].update(dots=[[0.9, 0.9]] * 60), "in the garden"),
+        (lambda game: game["answers"][-1].update(dots="all"), "made-up dots"),
         (lambda game: game.update(attempt=10**30), "attempt"),
         (lambda game: game.update(player="' OR 1"), "token"),
     ],
@@ -162,8 +165,8 @@ def test_the_owner_recovers_a_class_even_with_a_damaged_game(room, capsys, tmp_p
     main(["classes", "export", code.lower(), "-o", str(tmp_path / "games.csv")])
     assert "left out: Player 2" in capsys.readouterr().err
     loaded = cm.load(tmp_path / "games.csv")
-    assert list(loaded) == ["Player 1", "Player 3"]
-    assert loaded["Player 3"].predictions.position[-1, 0] == games[2]["answers"][-1]["x_resp"]
+    assert list(loaded) == ["Player 1", "Player 1 (made up)", "Player 3", "Player 3 (made up)"]
+    assert loaded["Player 3"].predictions.position[-1, 0] == games[2]["answers"][-2]["x_resp"]
     with pytest.raises(SystemExit, match="is the data being read"):
         main(["classes", "export", code, "-o", str(database_path())])
 
@@ -202,20 +205,13 @@ def test_the_classs_stickiness_is_not_drawn_toward_the_middle(room, rho, write):
     code, _, steps = room
     for number in range(40):
         classes.receive(code, simulated_game(steps, number, rho))
-    everyone = entries(json.dumps(steps), classes.players(code))
-    together = class_rho([each.stickiness.belief for each in everyone])
+    players = classes.players(code)
+    fits = list(fits_of(json.dumps(steps), players).values())
+    together = group_rho(fits)
     assert together.value == pytest.approx(rho, abs=0.09)
-    plain = np.mean([each.stickiness.rho.value for each in everyone])
-    assert abs(together.value - 0.5) > abs(plain - 0.5)
-    (loaded,) = cm.load(write(as_csv(everyone[0].game.table()))).values()
-    assert cm.fit(loaded)["rho"][0] == pytest.approx(everyone[0].stickiness.rho.value)
-
-
-@pytest.mark.slow
-def test_the_short_game_measures_stickiness():
-    found = recovery(short_session, 150, seed=5)
-    assert found["r"] > 0.8
-    assert found["coverage"] > 0.9
+    assert abs(together.value - 0.5) > abs(np.nanmean([each.rho.value for each in fits]) - 0.5)
+    loaded = cm.load(write(as_csv(game_of(json.dumps(steps), players[0]).table())))
+    assert cm.fit(loaded)["rho"][0] == pytest.approx(fits[0].rho.value)
 
 
 @pytest.mark.parametrize(

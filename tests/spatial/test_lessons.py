@@ -15,6 +15,7 @@ from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.player.frames import read_frames
 from contextmem.spatial.player.scenes import staying
+from contextmem.spatial.simulation.worlds import sample_labels
 from contextmem.spatial.ui.dot_controls import LEARN, SIGMA_X
 from contextmem.spatial.ui.presets import PRESETS
 
@@ -30,7 +31,7 @@ def test_more_memory_noise_makes_a_longer_arrow_that_never_overshoots():
 @pytest.mark.parametrize("grill", [Grill(1, 0.8), Grill(10, 0), Grill(0.1, 0.5)])
 def test_expected_runs_and_contexts_match_samples(grill):
     rng = np.random.default_rng(0)
-    labels = np.array([prior.sample_labels(grill, 30, rng) for _ in range(1500)])
+    labels = np.array([sample_labels(grill, 30, rng) for _ in range(1500)])
     for sample, expected in (
         (labels.max(axis=1) + 1, prior.expected_contexts(grill, 30)),
         (np.count_nonzero(np.diff(labels), axis=1) + 1, prior.expected_runs(grill, 30)),
@@ -89,13 +90,6 @@ def test_both_models_find_two_contexts_and_return_to_the_first():
     for _, contexts in (dots, forces):
         assert list(contexts[[10, 35, 60]]) == [0, 1, 0]
     assert dots[0][27] < -0.6 < forces[0][27]  # Only the dot model trusts a new context at once.
-
-
-def test_the_starters_do_what_their_names_say():
-    labels = {name: cm.Run(dots, START).labels() for name, dots in lessons.STARTERS.items()}
-    assert list(labels["A-B-A"]) == [0] * 6 + [1] * 6 + [0] * 6
-    assert list(labels["One outlier"]) == [0] * 9 + [1] + [0] * 6
-    assert labels["Slow drift"].max() > 0
 
 
 def test_presets_do_what_their_names_say(simulated):

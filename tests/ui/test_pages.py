@@ -23,6 +23,16 @@ def test_pages_cope_with_a_lone_subject(simulated, name, count):
             assert "No responses for bare" in texts(page.caption)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["explore", "compare", "paper", "questions"])
+@pytest.mark.parametrize("subject", ["simulated-line", "simulated-ring"])
+def test_pages_open_on_a_line_and_a_ring(name, subject):
+    page = open_page(name, subject=subject)
+    assert not page.error
+    assert not page.toast
+    assert ("about dots in a circle" in texts(page.info)) == (name == "paper")
+
+
 def test_a_link_sets_the_controls_even_between_steps():
     page = open_page("explore", subject="simulated-3", alpha="0.05", rho="0.5", seed="7")
     assert [page.session_state["settings"][key] for key in ("alpha", "rho")] == [0.05, 0.5]
