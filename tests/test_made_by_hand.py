@@ -41,7 +41,7 @@ def test_lists_and_predictions_out_of_order_give_the_same_fit(simulated):
     subject = first_trials(simulated["simulated-4"], 60)
     backwards = [column[::-1].tolist() for column in subject.predictions]
     remade = replace(subject, studied=subject.studied.tolist(), predictions=backwards)
-    assert cm.fit(remade)["rho"][0] == pytest.approx(cm.fit(subject)["rho"][0])
+    assert cm.fit(remade).equals(cm.fit(subject))
 
 
 @pytest.mark.slow

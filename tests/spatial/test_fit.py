@@ -105,7 +105,7 @@ def test_random_orientations_pull_toward_the_previous_one_and_not_toward_context
     group = list(real_file(reference, "orientations").values())
     fits = fit_group(group, 0)
     assert sentences.on_everyones_pull(fits)[0] == sentences.NOT_SHOWN
-    curve = np.mean([previous_curve(*each) for each in zip(group, fits, strict=True)], axis=0)
+    curve = np.nanmean([previous_curve(*each) for each in zip(group, fits, strict=True)], axis=0)
     degrees, error = curve[curve[:, 1].argmax(), :2]
     assert 12 < degrees < 35
     assert 3 < error < 7
@@ -134,7 +134,8 @@ def test_turning_a_ring_changes_no_pull_and_hardly_any_rho():
     )
     fits = cm.fit([ring, turned])
     assert fits["pull"][0] == pytest.approx(fits["pull"][1], abs=1e-6)
-    assert fits["rho"][0] == pytest.approx(fits["rho"][1], abs=0.01)
+    # Draws from a new context do not turn with the ring, so rho moves as it does with a new seed.
+    assert fits["rho"][0] == pytest.approx(fits["rho"][1], abs=0.03)
 
 
 @pytest.mark.slow

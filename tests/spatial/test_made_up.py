@@ -111,3 +111,9 @@ def test_one_dot_implies_nothing():
     row = cm.implied_settings(dots_only("one", DOTS[:1])).iloc[0]
     assert (row["rho_low"], row["rho_high"]) == pytest.approx((0.025, 0.975))
     assert row["alpha"] == pytest.approx(10**0.5)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_scatter_is_never_one_wide_and_sticky_patch(seed):
+    dots = DISC.anywhere(60, np.random.default_rng(seed)) * (1 - seed / 25)
+    assert plane.share_in(plane.CORNERS["wanderer"], implied_by(Stimuli(dots))) > plane.CONVINCING

@@ -41,6 +41,7 @@ class ContextPrior(NamedTuple):
     kappa: float  # which is worth this many dots.
     scatter: float  # Its scatter along each axis,
     nu: float  # which is worth this many.
+    widest: float = math.inf  # With more scatter than this for each dot, it takes no more.
 
 
 @lru_cache(maxsize=256)
@@ -100,6 +101,8 @@ def determinant_of(prior: ContextPrior, context: Record) -> float:
 @step
 def density(prior: ContextPrior, context: Record, dot: Floats) -> float:
     """How well the context predicts `dot`: its posterior predictive density."""
+    if context.xx + context.yy > prior.widest * (prior.nu + context.n_dots):
+        return 0.0
     if prior.space != IN_DISC:
         return _density_along(prior, context, dot)
     freedom, scale = student_t(prior, context)

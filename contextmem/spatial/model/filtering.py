@@ -50,11 +50,11 @@ def each_run(settings: Settings) -> list[Settings]:
     return [settings._replace(seed=seed, n_runs=1) for seed in seeds]
 
 
-def filter_once(stimuli: Stimuli, settings: Settings) -> History:
+def filter_once(stimuli: Stimuli, settings: Settings, prior: ContextPrior | None = None) -> History:
     """One run, on stimuli and settings that have been checked."""
     dots = stimuli.dots
     size = len(dots), settings.n_particles
-    history = new_history(stimuli.opens, stimuli.prior(settings), settings.n_particles)
+    history = new_history(stimuli.opens, prior or stimuli.prior(settings), settings.n_particles)
     holdings = new_holdings(*size), new_holdings(*size)
     rng = generator(settings.seed)
     for done, until in in_pieces(len(dots), FIRST_PIECE // settings.n_particles):

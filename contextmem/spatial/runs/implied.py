@@ -21,6 +21,8 @@ LOG_ALPHA_EDGES = np.linspace(-1, 2, 49)
 RHO_EDGES = np.linspace(0, 1, 65)
 N_ANCHORS = 7  # The filter runs at these many of each, and a spline gives the evidence between.
 FILTER = Settings(n_particles=24, method="fearnhead")
+# One context that covers the whole space would explain any scatter of dots, at any rho.
+WIDEST_SD = 0.27
 
 
 class Implied(NamedTuple):
@@ -56,12 +58,10 @@ def implied_by_each(group: Sequence[Subject], seed: Seed) -> list[Implied]:
 
 def implied_by(stimuli: Stimuli, seed: Seed = 0) -> Implied:
     (rhos, to_rhos), (alphas, to_alphas) = _anchors()
+    prior = stimuli.prior(FILTER)._replace(widest=stimuli.space.dims * WIDEST_SD**2)
+    grid = [[FILTER._replace(alpha=a, rho=rho, seed=seed) for a in alphas] for rho in rhos]
     evidence = [
-        [
-            filter_once(stimuli, FILTER._replace(alpha=alpha, rho=rho, seed=seed)).log_evidence[-1]
-            for alpha in alphas
-        ]
-        for rho in rhos
+        [filter_once(stimuli, each, prior).log_evidence[-1] for each in row] for row in grid
     ]
     return Implied(special.softmax(to_rhos @ evidence @ to_alphas.T))
 
