@@ -22,6 +22,8 @@ def blocks(page, language):
 def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "sample_data", tmp_path / "sample_data")
     (tmp_path / "pixels.csv").write_text("who,px,py\nann,960,140\nann,1000,540\n")
+    for number, name in enumerate(("patients", "controls"), 1):
+        shutil.copy(ROOT / "sample_data" / f"simulated-{number}.csv", tmp_path / f"{name}.csv")
     monkeypatch.chdir(tmp_path)
     names = {}
     for code in blocks(page, "python"):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -41,7 +42,7 @@ def test_lists_and_predictions_out_of_order_give_the_same_fit(simulated):
     subject = first_trials(simulated["simulated-4"], 60)
     backwards = [column[::-1].tolist() for column in subject.predictions]
     remade = replace(subject, studied=subject.studied.tolist(), predictions=backwards)
-    assert cm.fit(remade).equals(cm.fit(subject))
+    pd.testing.assert_frame_equal(cm.fit(remade), cm.fit(subject))
 
 
 @pytest.mark.slow

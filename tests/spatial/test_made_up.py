@@ -94,6 +94,7 @@ def test_whatever_is_drawn_gets_a_true_sentence(words):
     assert words in on_their_mole(dots, implied_by(Stimuli(dots)), real)
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("hides", [False, True])
 def test_a_games_file_keeps_made_up_dots_apart_and_hidden_patches_hidden(write, hides):
     steps = game.plans(0)["short"]

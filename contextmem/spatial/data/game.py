@@ -13,7 +13,7 @@ from contextmem.core import checks
 from contextmem.core.errors import InputError
 from contextmem.core.seeds import generator
 from contextmem.spatial.data.design import Session, full_session, short_session
-from contextmem.spatial.data.subject import Predictions, Subject, dots_only
+from contextmem.spatial.data.subject import MADE_UP, Predictions, Subject, dots_only
 from contextmem.spatial.model.filtering import checked_dots
 from contextmem.spatial.model.spaces import from_polar
 
@@ -22,7 +22,6 @@ BOARD = 8  # Squares a side.
 COLUMNS = ("trial", "x", "y", "x_resp", "y_resp", "block", "horizon", "shown_ms", "mask_correct")
 FURTHEST_CLICK = 1.5
 N_MADE_UP = 60
-MADE_UP = " (made up)"  # After the player's name.
 
 Step = dict[str, Any]
 

@@ -17,6 +17,7 @@ from contextmem.tables.limits import MAX_TRIALS
 
 # The label lives in the name, so that it survives being saved and loaded again.
 SIMULATED_PREFIX = "simulated"
+MADE_UP = " (made up)"  # After the name of a player, for the dots that they tapped in.
 
 Origin = Literal["real", "simulated", "own"]
 
@@ -129,7 +130,8 @@ class Subject:
 
     @property
     def scale(self) -> float:
-        return float(np.abs(self.studied).max()) if len(self.studied) > 9 else 0.0
+        is_telling = len(self.studied) > 9 and MADE_UP not in self.name
+        return float(np.abs(self.studied).max()) if is_telling else 0.0
 
     @property
     def label(self) -> str:

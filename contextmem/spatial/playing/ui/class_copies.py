@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import streamlit as st
 
-from contextmem.spatial.data.game import MADE_UP, Game
-from contextmem.spatial.data.subject import Subject
+from contextmem.spatial.data.game import Game
+from contextmem.spatial.data.subject import MADE_UP, Subject
 from contextmem.spatial.playing.class_games import name_of
 from contextmem.spatial.playing.classes import Player
 from contextmem.spatial.ui import subjects
