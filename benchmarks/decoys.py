@@ -18,6 +18,7 @@ from contextmem.spatial.fitting.pull import fit_lean
 from contextmem.spatial.simulation.people import BELIEVERS, DECOYS
 
 SEED = 2028  # The method was chosen on other seeds.
+PREDICTING_DECOYS = [each for each in DECOYS if each != "quadrants"]
 PEOPLE = {"game": 300, "full": 100, "line": 30, "ring": 100}
 
 
@@ -27,6 +28,8 @@ def rhos(design, strategy, count, rng):
     given = [
         (mind, each) for mind, each in zip(minds, found, strict=True) if each.belief is not None
     ]
+    follows = strategy in ("running average", "last dot", "centre", "previous dot")
+    names = "running average, last dot" if follows else strategy
     return {
         "given a rho": len(given) / count,
         "interval misses": sum(not f.rho.low <= m.rho <= f.rho.high for m, f in given) / count,
@@ -36,8 +39,8 @@ def rhos(design, strategy, count, rng):
             m.alpha < f.alpha_range[0] or m.alpha > f.alpha_range[1] for m, f in given
         )
         / count,
-        "named rightly": np.mean([each.strategy in strategy for each in found]),
-        "named wrongly": np.mean([each.strategy not in f"{strategy} unclear" for each in found]),
+        "named rightly": np.mean([each.strategy in names for each in found]),
+        "named wrongly": np.mean([each.strategy not in f"{names} unclear" for each in found]),
     }
 
 
@@ -118,10 +121,13 @@ def power(design, rng):
 
 def rows_of(part, design, rng):
     if part == "people":
-        for strategy in (*BELIEVERS, "blurry best guess", "running average", "last dot", "random"):
+        for strategy in (*BELIEVERS, "blurry best guess", *PREDICTING_DECOYS):
             yield (design, strategy), rhos(design, strategy, PEOPLE[design], rng)
     elif part == "groups":
-        for strategy, pull in (*((each, 0) for each in DECOYS[1:]), ("previous dot", 0.25)):
+        for strategy, pull in (
+            *((each, 0) for each in DECOYS[1:] if each != "one spot"),
+            ("previous dot", 0.25),
+        ):
             n_groups = {"game": 300, "line": 20}.get(design, 60)
             yield (design, strategy, pull), pulls(design, strategy, pull, n_groups, rng)
     else:

@@ -58,6 +58,7 @@ CASES = [
     ("α, on a demonstration", "usual", "subject=simulated-demo-alpha", "Concentration"),
     ("α, with 10,000 particles", "usual", "particles=10000", "Concentration"),
     ("α, with 2,000 trials", "2,000 trials", "", "Concentration"),
+    ("α, on a line with 750 trials", "line", "", "Concentration"),
     ("COIN's ρ, on spontaneous recovery", "usual", "motor?", "Stickiness"),
     ("COIN's ρ, on memory updating", "usual", "motor?phenomenon=memory-updating", "Stickiness"),
 ]

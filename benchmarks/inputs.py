@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+import contextmem as cm
 from benchmarks.coin_recovery import SCHEDULE, simulated_person
+from benchmarks.designs import DESIGNS
 from contextmem.coin.data.person import Person, people_as_csv
 from contextmem.spatial.data.subject import Predictions
 from contextmem.spatial.data.writing import subjects_as_csv
@@ -34,6 +36,8 @@ def write_inputs(folder):
     for name, (count, sessions) in SIZES.items():
         text = subjects_as_csv(subject(number + 1, sessions) for number in range(count))
         (folder / f"{name}.csv").write_text(text)
+    line = DESIGNS["line"](np.random.default_rng(9000))
+    (folder / "line.csv").write_text(subjects_as_csv(cm.simulate(line, alpha=10).values()))
     people = [Person(f"p{n}", SCHEDULE, simulated_person(9000 + n)[2]) for n in range(4)]
     (folder / "reaches.csv").write_text(people_as_csv(people))
     header, *rows = (folder / "80 subjects.csv").read_text().splitlines()

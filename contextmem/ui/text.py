@@ -14,8 +14,7 @@ def literal(text: object) -> str:
 
 
 def refuse(error: Exception) -> None:
-    message = str(error)
-    st.error(literal(message), icon=":material/error:")
+    st.error(literal(error), icon=":material/error:")
 
 
 def note(text: str) -> None:

@@ -50,7 +50,7 @@ def show_tour(steps: Mapping[str, Step], controls: Sequence[Control[Any]]) -> No
     with top_row:
         (choice.show if is_phone else choice.show_as_buttons)(label_visibility="collapsed")
     row = (
-        controls_area(True).container(horizontal=True, gap="xsmall", key="tour")
+        controls_area(bool(step.question)).container(horizontal=True, gap="xsmall", key="tour")
         if is_phone
         else top_row
     )

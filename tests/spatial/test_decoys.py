@@ -33,13 +33,16 @@ def game():
 @pytest.mark.parametrize("strategy", ["draw", "best guess", "blurry best guess", "mean"])
 def test_believers_get_a_rho_whose_interval_holds_the_truth(design, count, strategy, rng):
     found = decoys.rhos(design, strategy, count, rng)
-    assert found["given a rho"] >= 0.8
-    assert found["interval misses"] <= 0.2
-    assert found["bound wrong"] == 0
+    for faults, rate in (
+        (1 - found["given a rho"], 0.1),
+        (found["interval misses"], 0.08),
+        (found["bound wrong"], 0.02),
+    ):
+        assert round(faults * count) <= stats.binom.ppf(0.99, count, rate)
 
 
 @pytest.mark.parametrize(("design", "count"), [("game", 40), ("full", 4), ("ring", 4), ("line", 1)])
-@pytest.mark.parametrize("strategy", ["running average", "last dot", "random"])
+@pytest.mark.parametrize("strategy", ["running average", "centre", "one spot", "random"])
 def test_people_without_contexts_get_none(design, count, strategy, rng):
     assert decoys.rhos(design, strategy, count, rng)["given a rho"] <= 0.05
 

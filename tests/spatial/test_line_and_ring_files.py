@@ -141,3 +141,24 @@ def test_the_command_reads_a_line_and_the_paper_declines_it(write, tmp_path):
     assert set(results["context_size"]) == {0.2}
     with pytest.raises(SystemExit, match="about dots in a circle"):
         main(["reproduce", *reading])
+
+
+def test_predictions_in_their_own_file_join_a_ring_that_is_centred_on_zero(write):
+    values = write("subject,trial,value\nann,1,-60\nann,2,80\n", "values.csv")
+    asked = write("subject,trial,response,horizon\nann,1,-59,1\n", "asked.csv")
+    for files in ([values, asked], [asked, values]):
+        (ann,) = cm.load(files, period=180).values()
+        assert ann.space.in_file_units(ann.predictions.position).tolist() == [[-59]]
+
+
+def test_limits_may_be_an_array_and_a_huge_value_is_refused_on_a_ring(write):
+    assert cm.load(write(SMALL), limits=np.array([0, 100]))["data"].space.high == 100
+    with pytest.raises(cm.InputError, match="too far out"):
+        cm.load(write("value,response\n10,1e300\n20,21\n"), period=180)
+
+
+def test_a_prediction_after_a_missing_value_looks_further_ahead(write):
+    text = "trial,value,prediction_before\n1,10,50\n2,20,12\n3,,22\n4,40,32\n"
+    with pytest.warns(UserWarning, match="no studied position"):
+        (subject,) = cm.load(write(text), limits=(0, 100)).values()
+    assert [list(each) for each in subject.predictions[:2]] == [[1, 2], [1, 2]]

@@ -34,6 +34,7 @@ DRAWINGS = {
     "You drew lines, which": np.vstack(
         [from_polar(np.full(30, 0.9), TURN[::2]), EYES, from_polar(np.full(14, 0.5), TURN[38:52])]
     ),
+    "more restless than the real mole. You kept": SPOT * np.resize([1, -1], 60)[:, None] * 0.7,
     "On 0 of your 59 turns": SPOT * np.resize([2, -2], 60)[:, None],
 }
 

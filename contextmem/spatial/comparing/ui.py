@@ -24,6 +24,7 @@ from contextmem.ui.text import note
 from contextmem.ui.viewport import controls_area
 
 MEASURE = Choice("measure", "Measure", "cosine", None, landscape.MEASURES)
+NEEDS = {"cosine": "responses", "agreement": "blocks"}
 SCOPE = Choice("scope", "Of", "one", None, {"one": "This subject", "all": "The whole group"})
 MAX_LANDSCAPE_WORK = 20_000_000  # Trials x particles, over all subjects: about five minutes.
 
@@ -37,14 +38,18 @@ DOTS_B = DOTS.with_suffix("_b", PRESETS["Splitter"].settings)
 
 
 def show_landscape(top_row: DeltaGenerator) -> None:
-    with top_row:
-        measure = MEASURE.show_as_buttons(label_visibility="collapsed")
     with controls_area():
         subject = subjects.choose_subject(demonstrations=True)
         scope = SCOPE.show_as_buttons(label_visibility="collapsed", width="stretch")
         DOTS.show(subject.space, average=False)
         charts.choose_format()
     group = subjects.group_of(subject) if scope == "all" else [subject]
+    lacking = set.intersection(*(set(member.missing) for member in group))
+    measures = {key: name for key, name in MEASURE.options.items() if NEEDS.get(key) not in lacking}
+    with top_row:
+        measure = replace(MEASURE, default=next(iter(measures)), options=measures).show_as_buttons(
+            label_visibility="collapsed"
+        )
     settings = affordable(DOTS.value, max(len(member.studied) for member in group))
     if sum(len(member.studied) for member in group) * settings.n_particles > MAX_LANDSCAPE_WORK:
         raise InputError(
@@ -90,6 +95,7 @@ def show_pair(top_row: DeltaGenerator) -> None:
     with controls_area():
         with st.popover("Export", key="export"):
             offer_animation(player.DRAWING, show, player.VIEWS["pair"], "A against B")
+        note(what_is_missing({a.label: a, b.label: b}.values()))
         if len(a.studied) != len(b.studied):
             st.caption("The subjects differ in length, so both stop where the shorter does.")
 

@@ -66,6 +66,8 @@ def read_rows(
     for role in ("block", "episode"):
         labels = table.text(columns[role]) if role in columns else pd.Series("", rows.index)
         rows[role] = labels.mask(labels.str.lower().isin(MISSING))
+    if rows["block"].equals(rows["episode"]):  # A model that is told them cannot be scored on them.
+        rows["block"] = np.nan
     rows = with_responses_joined(table, rows, columns, space)
 
     is_prediction = rows["horizon"] != 0

@@ -56,6 +56,7 @@ class Layout:
             centre = checks.floats("centre", self.centre)
             if centre.shape != (2,) or not np.isfinite(centre).all():
                 raise InputError(f"centre must be two numbers, not {self.centre!r}")
+            object.__setattr__(self, "centre", tuple(centre.tolist()))
         if self.radius is not None:
             checks.number("radius", self.radius, 1e-9, 1e9)
         if self.y_down not in (True, False):
@@ -63,7 +64,8 @@ class Layout:
         if self.angles not in (None, *ANGLE_UNITS):
             raise InputError(f"angles must be 'degrees' or 'radians', not {self.angles!r}")
         if self.limits is not None:
-            Line(*checks.shaped("limits", self.limits, (2,)))
+            line = Line(*checks.shaped("limits", self.limits, (2,)))
+            object.__setattr__(self, "limits", (line.low, line.high))
         if self.period is not None:
             checks.number("period", self.period, 1e-9, 1e9)
         if self.limits is not None and self.period is not None:

@@ -63,7 +63,8 @@ def positions_along(space: Space, numbers: Floats) -> Floats:
     """(rows, 1). NaN where there is none, or a code such as -999 that lies beyond the space."""
     is_beyond = np.abs(numbers - (space.low + space.high) / 2) > 1.5 * space.unit
     known = np.where(np.isin(numbers, MISSING_CODES) & is_beyond, np.nan, numbers)
-    return space.in_model_units(known)[:, None]
+    is_huge = np.abs(known) > 1e9 * space.unit  # Left unwrapped, so that it is refused.
+    return np.where(is_huge, known / space.unit, space.in_model_units(known))[:, None]
 
 
 def check_answers_are_named(roles: Roles) -> None:

@@ -72,7 +72,7 @@ def read_files(
     """The files' subjects, with their predictions joined."""
     loaded = into or Loaded()
     layout = layout or Layout()
-    loose: list[tuple[Table, str, dict[str, _Part]]] = []
+    loose: list[tuple[Table, str, Space, dict[str, _Part]]] = []
     for file, group, table in each_table(
         files, partial(has_dots, layout), layout.columns, loaded.notes
     ):
@@ -83,7 +83,7 @@ def read_files(
         parts = dict(_by_subject(space, rows))
         # The authors keep predictions in a file of their own.
         apart = {name: part for name, part in parts.items() if (part.horizon > 0).all()}
-        loose += [(table, group, apart)] * bool(apart)
+        loose += [(table, group, space, apart)] * bool(apart)
         is_published = hashlib.sha256(file.content).hexdigest() in PUBLISHED_FILES.values()
         subjects = [
             _subject(table, name, space, part, is_published, loaded.notes)
@@ -103,8 +103,8 @@ def read_files(
             check_responses(roles, subjects, loaded.notes)
             check_timing(roles, space, rows)
         loaded.add(group, subjects, table)
-    for table, group, apart in loose:
-        _join_predictions(loaded, group, table, apart)
+    for table, group, space, apart in loose:
+        _join_predictions(loaded, group, table, space, apart)
     return loaded.finished()
 
 
@@ -113,7 +113,7 @@ def _check_one_space(table: Table, space: Space, others: Collection[Subject]) ->
         if str(other.space) != str(space):
             raise InputError(
                 f"{table.source} has {space}, but {other.name} has {other.space}. They cannot "
-                "share a group"
+                "share a group, so add or load them separately, under another group's name"
             )
 
 
@@ -180,7 +180,9 @@ def _with_same_row(part: _Part, dots: Ints) -> _Part:
     if not (made := np.isfinite(answers)).any():
         return part
     added = _Part(*(column[np.r_[dots, dots[:-1]][made]] for column in part))
-    added = added._replace(horizon=added.horizon + 1, response=answers[made, None])
+    gaps = np.diff(part.trial[dots])  # A longer one than usual has lost a value.
+    horizons = np.r_[np.ones(len(dots)), np.ceil(gaps / gaps.min(initial=np.inf))][made]
+    added = added._replace(horizon=horizons, response=answers[made, None])
     return _Part(*map(np.concatenate, zip(part, added, strict=True)))
 
 
@@ -202,7 +204,7 @@ def _predictions(
 
 
 def _join_predictions(
-    loaded: Loaded[Subject], group: str, table: Table, apart: dict[str, _Part]
+    loaded: Loaded[Subject], group: str, table: Table, space: Space, apart: dict[str, _Part]
 ) -> None:
     subjects = loaded.groups[group]
     if not subjects or (subjects.keys().isdisjoint(apart) and not loaded.n_people):
@@ -221,8 +223,11 @@ def _join_predictions(
                 list(part.row), f"of predictions by {name}, who has no studied dots"
             )
             continue
-        if part.response.shape[1] != subject.space.dims:
+        if str(space) != str(subject.space):
             raise InputError(f"{table.source} has predictions by {name}, who saw {subject.space}")
+        if space != subject.space:  # The same ring, with its seam in another place.
+            answers = subject.space.in_model_units(space.in_file_units(part.response))
+            part = part._replace(response=answers)
         new = _predictions(table, name, subject.trials, part, loaded.notes)
         joined, n_replaced = subject.predictions.updated_by(new)
         if len(joined.after) > MAX_PREDICTIONS:

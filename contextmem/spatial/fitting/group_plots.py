@@ -28,9 +28,9 @@ def comparison(found: Mapping[str, Comparison], names: tuple[str, str]) -> Figur
     figure = Figure(210, [MEASURES[measure] for measure in found], legend=False, gap=0.05)
     for panel, each in enumerate(found.values()):
         rows = {
-            f"A: {names[0][:28]}": each.a,
-            f"B: {names[1][:28]}": each.b,
-            "A minus B": each.difference,
+            f"This: {names[0][:24]}": each.a,
+            f"Other: {names[1][:24]}": each.b,
+            "Higher minus lower": each.difference.times(np.sign(each.difference.value) or 1),
         }
         forest(figure, panel, rows, [PEOPLE, SECOND, NEUTRAL], "Mean, with its 95% interval")
         figure.axes(panel, y={"showticklabels": not panel})

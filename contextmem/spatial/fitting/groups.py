@@ -5,7 +5,7 @@ sloppier they are, and so would take sloppiness for a difference.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from contextmem.core.estimate import UNKNOWN, Estimate, estimate_on
 from contextmem.core.parallel import in_stages
 from contextmem.core.statistics import t_difference, t_mean
 from contextmem.core.wording import some_of
-from contextmem.spatial.data.subject import by_name
+from contextmem.spatial.data.subject import Subject, by_name
 from contextmem.spatial.fitting.fit import Fit, Subjects, fit_group
 from contextmem.spatial.fitting.stickiness import ALLOWANCE, RHO_EDGES
 
@@ -49,14 +49,23 @@ def compare(
     `n_a` and `n_b` are how many people counted. With `paired`, the groups are the same people, who
     are matched by name.
     """
-    if paired not in (True, False):
+    if not isinstance(paired, bool | np.bool_):
         raise InputError(f"paired must be True or False, not {paired!r}")
     groups = by_name(group_a), by_name(group_b)
+    check_comparable(*(group.values() for group in groups))
     if paired:
         _partners(*groups)  # Refused before the wait.
     fits = in_stages([partial(fit_group, list(group.values()), seed) for group in groups])
     a, b = (dict(zip(*each, strict=True)) for each in zip(groups, fits, strict=True))
     return comparison_table(compare_fits(a, b, paired))
+
+
+def check_comparable(a: Iterable[Subject], b: Iterable[Subject]) -> None:
+    first, second = (next(iter(group)).space for group in (a, b))
+    if first.dims != second.dims:
+        raise InputError(
+            f"{first} cannot be compared with {second}: their pulls are on other scales"
+        )
 
 
 def comparison_table(found: Mapping[str, Comparison]) -> pd.DataFrame:
@@ -131,10 +140,10 @@ def _partners(a: Mapping[str, object], b: Mapping[str, object]) -> list[tuple[st
     """A name may begin with its group's, as in control/ann."""
     first, second = ({str(name).rpartition("/")[2]: name for name in group} for group in (a, b))
     if len(first) < len(a) or len(second) < len(b):
-        raise InputError("to be paired, nobody may be in one group twice")
+        raise InputError("To be paired, nobody may be in one group twice")
     if not (pairs := [(first[name], second[name]) for name in first if name in second]):
         raise InputError(
-            f"people are paired by name, but none of {some_of(first)} is among {some_of(second)}"
+            f"People are paired by name, but none of {some_of(first)} is among {some_of(second)}"
         )
     return pairs
 

@@ -14,14 +14,14 @@ from contextmem.plotting.traces import band, dots, forest, line, whiskers
 from contextmem.spatial.data.subject import Subject, first_trials
 from contextmem.spatial.fitting.fit import Fit
 from contextmem.spatial.fitting.groups import group_pull
+from contextmem.spatial.fitting.habits import aims_by_habit
 from contextmem.spatial.fitting.pull import toward_previous
 from contextmem.spatial.fitting.stickiness import Stickiness, own_stickiness
-from contextmem.spatial.runs.averages import running_average
 from contextmem.spatial.runs.plots import FIRST_TRIALS, along, values_by_trial
 from contextmem.spatial.runs.scores import running_mean
 from contextmem.spatial.simulation.people import Mind, aims_of, clicking
 
-MOST_NAMED = 16
+MOST_NAMED = 24
 MOST_SHOWN = 200  # Predictions in a panel.
 CLOUD_SIZE = 400
 DISTANCE_EDGES = np.array([0, 0.06, 0.12, 0.2, 0.3, 0.45, 0.65, 1, 2])
@@ -36,7 +36,10 @@ def by_stickiness(fits: Sequence[Fit]) -> list[int]:
 
 def everyone(group: Sequence[Subject], fits: Sequence[Fit], chosen: int, who: str) -> Figure:
     order = by_stickiness(fits)
-    figure = Figure(min(130 + 24 * len(order), 420), [f"Stickiness of {who}"])
+    figure = Figure(
+        130 + min(24 * len(order), 440 if len(order) <= MOST_NAMED else 290),
+        [f"Stickiness of {who}"],
+    )
     rhos = [fits[place].rho for place in order]
     names = [group[place].label for place in order]
     stickiness_rows(figure, 0, rhos, names, order.index(chosen) if chosen in order else None)
@@ -94,7 +97,7 @@ def against_the_winner(subject: Subject, found: Stickiness, seed: Seed) -> Figur
     draw = _from_the_last_dot if subject.space.dims == 2 else _by_trial
     if found.belief is not None:
         return draw(subject, found, "Contexts, at their ρ", generator(seed))
-    name = "Chance" if found.strategy == "random" else "A running average"
+    name = {"random": "Chance", "one spot": "One spot"}.get(found.strategy, "A running average")
     return draw(subject, found, name, generator(seed))
 
 
@@ -105,7 +108,7 @@ def _winners_aims(subject: Subject, found: Stickiness, rng: np.random.Generator)
         return aims_of(subject, Mind(found.alpha, found.rho.value, strategy=strategy), rng)
     if found.strategy == "random":
         return subject.space.anywhere(len(after), rng)
-    return running_average(subject.stimuli, found.rate)[after - 1]
+    return aims_by_habit(subject, [found.habit])[0]
 
 
 def _by_trial(subject: Subject, found: Stickiness, name: str, rng: np.random.Generator) -> Figure:
@@ -181,7 +184,8 @@ def previous_and_pull(group: Sequence[Subject], fits: Sequence[Fit], chosen: int
         errors = {"error_y": whiskers([Estimate(*row) for row in own[:, 1:]], PEOPLE)}
         figure.add(dots(own[:, :2], PEOPLE, subject.label, size=9) | errors)
     figure.level(0)
-    x = {"title": "Distance to the previous dot", "rangemode": "tozero"}
+    units = "radii" if subject.space.dims == 2 else "the file's units"
+    x = {"title": f"Distance to the previous dot, in {units}", "rangemode": "tozero"}
     figure.axes(0, x, {"title": "Error toward it"})
 
     pulls = {subject.label[:24]: fits[chosen].pull}

@@ -21,6 +21,7 @@ from contextmem.spatial.fitting.stickiness import Stickiness
 Answer = tuple[str, str]
 NOT_SHOWN = "These data do not show that it does."
 CANNOT_TELL = "These data cannot tell."
+A_TIE = 1.0  # In points of the squared error.
 FEW = 15  # People. With fewer, that is the likely reason for a wide interval.
 HABITS = {
     "draw": "spreads their predictions over the likely places",
@@ -29,6 +30,7 @@ HABITS = {
     "mean": "hedges between the likely places",
     "running average": "follows the last few dots",
     "last dot": "follows the last dot",
+    "one spot": "predicts about the same place every time",
     "random": "predicts as if at random",
 }
 
@@ -39,8 +41,8 @@ def on_stickiness(found: Stickiness | None) -> str:
     habit = f"This person {HABITS[found.strategy]}." if found.strategy in HABITS else ""
     if found.belief is not None:
         return f"{habit} Their stickiness ρ is **{found.rho:.2f}**.{_on_alpha(*found.alpha_range)}"
-    if found.strategy == "random":
-        return f"{habit} They have no ρ, because contexts do no better than chance."
+    if found.strategy in ("random", "one spot"):
+        return f"{habit} They have no ρ, because contexts explain that no better."
     if found.strategy != "unclear":
         return f"{habit} They have no ρ, because a running average does better than contexts."
     return "They have no ρ, because these data cannot tell contexts from a running average."
@@ -59,6 +61,7 @@ def on_everyones_stickiness(fits: Sequence[Fit]) -> str:
     kinds = Counter({"last dot": "running average"}.get(each, each) for each in strategies)
     words = {
         "running average": "a running average does better for {}",
+        "one spot": "one fixed spot does better for {}",
         "random": "chance does as well for {}",
         "unclear": "it cannot be told for {}",
     }
@@ -108,22 +111,29 @@ def on_accounts(scores: Floats) -> Answer:
         return "No account clearly explains any of it.", grounds + _few(own, count)
     lead = t_mean(scores[first] - scores[second])
     grounds = f"“{best}” leads “{next_best}” by {lead:.1f} points."
-    return (f"{best}.", grounds) if lead.low > 0 else (CANNOT_TELL, grounds + _few(lead, count))
+    if lead.low > 0:
+        return f"{best}.", grounds
+    if lead.high < A_TIE:
+        return "The best two do about equally well.", grounds
+    return CANNOT_TELL, grounds + _few(lead, count)
 
 
 def on_comparison(found: Mapping[str, Comparison], names: tuple[str, str]) -> list[str]:
     sentences = []
     for measure, (_, _, difference, *counts) in found.items():
         label = MEASURES[measure]
-        counted = f"{count_of(counts[0], 'person', 'people')} against {counts[1]}"
+        counted = " and ".join(
+            f"{count_of(count, 'person', 'people')} in {name}"
+            for count, name in zip(counts, names, strict=True)
+        )
         if np.isnan(difference.low):
-            sentences.append(f"**{label}: too few people have one.** There is {counted}.")
+            sentences.append(f"**{label}: too few people have one.** It was found for {counted}.")
             continue
         higher = names[int(difference.value < 0)]
         lead = difference.times(np.sign(difference.value) or 1)
         verdict = f"higher in {higher}" if lead.low > 0 else "no clear difference"
         sentences.append(
-            f"**{label}: {verdict}.** It is {lead:.2f} higher in {higher}, from "
+            f"**{label}: {verdict}.** It is {lead:.2f} higher in {higher}. That counts "
             f"{counted}.{_few(lead, min(counts))}"
         )
     return sentences

@@ -1,7 +1,7 @@
 """A person's stickiness, from the likelihood of their predictions.
 
 How they answer is summed out, with alpha and the context size. They get a rho only if contexts
-explain their predictions better than a running average does.
+explain their predictions better than a running average does, or any other habit.
 """
 
 from functools import partial
@@ -18,15 +18,14 @@ from contextmem.core.seeds import Seed, spawn
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.fitting import likelihoods
 from contextmem.spatial.fitting.clicking import add_run, no_forecasts
+from contextmem.spatial.fitting.habits import HABITS, PRIOR_OF_HABITS, Habit, aims_by_habit
 from contextmem.spatial.fitting.likelihoods import MIXES, Summed
 from contextmem.spatial.model.settings import Settings
-from contextmem.spatial.runs.averages import running_average
 
 ALPHAS = (0.01, 0.1, 1.0, 10.0, 100.0)
 # The prior is flat. The cells are narrower where a small step matters more.
 RHO_EDGES = 1 - np.linspace(1, 0, 41) ** 2
 RHOS = (RHO_EDGES[1:] + RHO_EDGES[:-1]) / 2
-RATES = np.linspace(0.05, 1, 20)  # Of a running average.
 # Each of MIXES, and then the mean. Draws get the most, since they are the hardest to recognise.
 PRIOR_OF_WAYS = np.array([0.5, 0.025, 0.025, 0.025, 0.025, 0.1, 0.1, 0.2])
 PRIOR_OF_RANDOM = 0.2  # Among people with no contexts.
@@ -59,8 +58,8 @@ class Stickiness(NamedTuple):
     lead: float  # The log of how many times more probable their predictions are with contexts.
     belief: Floats | None  # The probability of each of RHOS, if contexts are clearly ahead.
     alpha_range: tuple[float, float]  # NaN at an end that the data leave open.
-    alpha: float  # The likeliest of ALPHAS, and the likeliest of RATES.
-    rate: float
+    alpha: float  # The likeliest of ALPHAS, and the likeliest habit.
+    habit: Habit
     guess_share: float
     click_sd: float
 
@@ -77,19 +76,21 @@ def fit_stickiness(subject: Subject, seed: Seed) -> Stickiness | None:
     jobs = [partial(with_contexts, subject, *each, seed) for each in product(ALPHAS, sizes)]
     found = np.reshape(run_all(jobs), (len(ALPHAS), len(sizes), 3, len(PRIOR_OF_WAYS), len(RHOS)))
     at_random = -len(subject.predictions.after) * np.log(subject.space.area)
-    return weigh(Summed(*np.moveaxis(found, 2, 0)), without_contexts(subject), at_random)
+    habits = likelihoods.of_aims(subject, aims_by_habit(subject, HABITS))
+    return weigh(Summed(*np.moveaxis(found, 2, 0)), habits, at_random)
 
 
-def weigh(contexts: Summed, averages: Summed, at_random: float) -> Stickiness:
+def weigh(contexts: Summed, habits: Summed, at_random: float) -> Stickiness:
     """`contexts` is (ALPHAS, sizes, ways, RHOS), and `at_random` a log likelihood."""
     prior = np.outer(PRIOR_OF_WAYS, np.diff(RHO_EDGES)) / np.prod(contexts.click_sd.shape[:2])
     logs = contexts.log_likelihood + np.log(prior)
-    average = special.logsumexp(averages.log_likelihood, b=(1 - PRIOR_OF_RANDOM) / len(RATES))
+    by_habit = habits.log_likelihood + np.log((1 - PRIOR_OF_RANDOM) * PRIOR_OF_HABITS)
+    average = special.logsumexp(by_habit)
     random = at_random + np.log(PRIOR_OF_RANDOM)
     lead = float(special.logsumexp(logs) - np.logaddexp(average, random))
     by_alpha = special.logsumexp(logs, axis=(1, 2, 3))
-    rate = float(RATES[averages.log_likelihood.argmax()])
-    likeliest = ALPHAS[by_alpha.argmax()], rate
+    habit = HABITS[by_habit.argmax()]
+    likeliest = ALPHAS[by_alpha.argmax()], habit
 
     if lead >= CLEAR_LEAD:
         posterior = special.softmax(logs)
@@ -101,11 +102,10 @@ def weigh(contexts: Summed, averages: Summed, at_random: float) -> Stickiness:
     open_ended = np.nan, np.nan
     if random > average:
         return Stickiness("random", lead, None, open_ended, *likeliest, 1.0, np.nan)
-    strategy = "last dot" if rate > 0.92 else "running average"
-    noise = (float(special.softmax(averages.log_likelihood) @ each) for each in averages[1:])
+    noise = (float(special.softmax(by_habit) @ each) for each in habits[1:])
     is_clear = lead <= -2 * CLEAR_LEAD  # More seeds would only help contexts.
     return Stickiness(
-        strategy if is_clear else "unclear", lead, None, open_ended, *likeliest, *noise
+        habit.name if is_clear else "unclear", lead, None, open_ended, *likeliest, *noise
     )
 
 
@@ -144,13 +144,6 @@ def with_contexts(subject: Subject, alpha: float, size: float, seed: Seed) -> Su
     mixed = likelihoods.of_draws_and_best_guesses(subject, forecasts)
     mean = likelihoods.of_aims(subject, subject.space.projected(forecasts.means))
     return Summed(*(np.vstack(each) for each in zip(mixed, mean, strict=True)))
-
-
-def without_contexts(subject: Subject) -> Summed:
-    """(RATES,)."""
-    stimuli = subject.stimuli
-    averages = np.array([running_average(stimuli, rate) for rate in RATES])
-    return likelihoods.of_aims(subject, averages[:, subject.predictions.after - 1])
 
 
 def own_stickiness(subject: Subject) -> float:

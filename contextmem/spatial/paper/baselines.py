@@ -7,7 +7,6 @@ from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.compiled import kernel
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.contexts import (
-    EMPTY,
     ContextPrior,
     add_dot,
     add_recall_shift,
@@ -21,8 +20,10 @@ from contextmem.spatial.runs.scores import mean_cosine
 def known_clusters(subject: Subject, sigma_x: float = PAPER.sigma_x) -> Floats:
     """The model's recall rule, told each dot's true block. NaN where that is unknown."""
     prior = context_prior(subject.space)
-    pool = new_pool(prior).repeat(subject.blocks.max() + 1)
-    shifts = _shifts_by_block(prior, subject.studied, subject.blocks, pool, sigma_x)
+    episodes = subject.stimuli.opens[1:].cumsum()
+    blocks = np.unique([episodes, subject.blocks], axis=1, return_inverse=True)[1].ravel()
+    pool = new_pool(prior).repeat(blocks.max() + 1)
+    shifts = _shifts_by_block(prior, subject.studied, blocks, pool, sigma_x)
     return np.where(subject.blocks[:, None] > 0, subject.studied + shifts, np.nan)
 
 
@@ -32,10 +33,9 @@ def _shifts_by_block(
 ) -> Floats:
     shifts = np.zeros(dots.shape)
     for trial in range(len(dots)):
-        if blocks[trial] != EMPTY:
-            context = pool[blocks[trial]]
-            add_dot(prior, context, dots[trial], context)
-            add_recall_shift(prior, context, dots[trial], sigma_x, 1.0, shifts[trial])
+        context = pool[blocks[trial]]
+        add_dot(prior, context, dots[trial], context)
+        add_recall_shift(prior, context, dots[trial], sigma_x, 1.0, shifts[trial])
     return shifts
 
 

@@ -5,6 +5,8 @@ biases that may do the same. Showing the model the dots in a shuffled order keep
 away the contexts' timing.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from contextmem.core.arrays import Floats
@@ -16,7 +18,8 @@ from contextmem.spatial.runs.scores import cosines
 
 def shuffled_recall(subject: Subject, seed: Seed) -> Floats:
     order = generator(seed).permutation(len(subject.studied))
-    return run_filter(subject.studied[order], seed=seed).recall()[np.argsort(order)]
+    shuffled = replace(subject, studied=subject.studied[order])
+    return run_filter(shuffled, seed=seed).recall()[np.argsort(order)]
 
 
 def chance_cosines(subject: Subject, seed: Seed, shuffles: int) -> Floats:

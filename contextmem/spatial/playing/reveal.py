@@ -21,6 +21,7 @@ HABITS = {
     "mean": "you hedged between the likely places",
     "running average": "you followed the last few moles",
     "last dot": "you followed the last mole",
+    "one spot": "you kept to one spot",
     "random": "your clicks did not follow the moles",
 }
 
@@ -29,15 +30,17 @@ def on_their_mole(dots: Floats, theirs: Implied, real: Implied) -> str:
     """True of anything that they may have drawn, since it starts from what can be counted."""
     steps = np.diff(dots, axis=0)
     lengths = np.hypot(*steps.T)
-    if (np.hypot(*(dots - np.median(dots, axis=0)).T) < NEAR).all():
-        return "You never moved, so your stickiness cannot be told."
+    at_home = np.hypot(*(dots - np.median(dots, axis=0)).T) < NEAR
+    if theirs.is_vague and at_home.mean() > 0.9:
+        often = "never" if at_home.all() else "hardly"
+        return f"You {often} moved, so your stickiness cannot be told."
     n_near = int((lengths < NEAR).sum())
     counted = f"On {n_near} of your {len(steps)} turns, you came up close to your last dot."
     onward = (steps[1:] * steps[:-1]).sum(axis=1) > 0.7 * lengths[1:] * lengths[:-1]
     if (onward & (lengths[1:] < 2 * NEAR)).mean() > 0.6:
         counted = "You drew lines, which the model reads as short stays in one place after another."
-    if theirs.rho.high - theirs.rho.low > 0.6:
-        return f"{counted} Your dots have no clear patches, so your stickiness cannot be told."
+    if theirs.is_vague:
+        return f"{counted} Your dots make no separate patches, so your stickiness cannot be told."
     return f"{counted} {_against(theirs, real)} {_on_moves(theirs)}".strip()
 
 

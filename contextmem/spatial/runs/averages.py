@@ -28,3 +28,12 @@ def _average(space: int, dots: Floats, opens: NDArray[np.bool_], rate: float) ->
             step = dots[row, axis] - before
             averages[row, axis] = before + rate * (wrap(step) if space == ON_RING else step)
     return averages
+
+
+def window_average(stimuli: Stimuli, count: int) -> Floats:
+    """Just after each dot: the mean of the last `count`."""
+    rows = np.arange(len(stimuli.dots))
+    firsts = np.maximum(np.maximum.accumulate(rows * stimuli.opens[1:]), rows - count + 1)
+    points = stimuli.space.embedded(stimuli.dots)
+    sums = points.cumsum(axis=0)
+    return stimuli.space.projected((sums - (sums - points)[firsts]) / (rows - firsts + 1)[:, None])

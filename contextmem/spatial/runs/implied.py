@@ -37,6 +37,10 @@ class Implied(NamedTuple):
     def rho(self) -> Estimate:
         return estimate_on(self.belief.sum(axis=1), RHO_EDGES)
 
+    @property
+    def is_vague(self) -> bool:
+        return self.rho.high - self.rho.low > 0.6
+
 
 def implied_settings(
     subjects: Mapping[str, Subject] | Iterable[Subject] | Subject, seed: int = 0

@@ -1,6 +1,6 @@
 """Simulated people. Some believe the model, and the others are decoys who only look as if they do.
 
-The decoys are written from their description, and share no formula with the fit.
+Those who weigh their last three dots, or lean within a sharp limit, use no formula of the fit.
 """
 
 from dataclasses import replace
@@ -25,7 +25,15 @@ from contextmem.tables.limits import MAX_SUBJECTS
 RESPONSE_SD = 0.075
 WILD_SHARE = 0.02
 BELIEVERS = ("draw", "half and half", "best guess", "mean")
-DECOYS = ("running average", "last dot", "centre", "quadrants", "previous dot", "random")
+DECOYS = (
+    "running average",
+    "last dot",
+    "centre",
+    "quadrants",
+    "previous dot",
+    "one spot",
+    "random",
+)
 
 
 class Mind(NamedTuple):
@@ -53,7 +61,7 @@ def simulate(
 
     With the `strategy` "draw", "half and half", "best guess" or "mean", they predict by the model
     at `alpha` and `rho`. The decoys "running average", "last dot", "centre", "quadrants", "previous
-    dot" and "random" have no contexts. `pull` is what contextmem.fit measures under that name.
+    dot", "one spot" and "random" have no contexts. `pull` is what contextmem.fit calls that.
     """
     if not isinstance(like, Subject):
         raise InputError("like must be one Subject, such as subjects[name]")
@@ -119,11 +127,27 @@ def aims_of(like: Subject, mind: Mind, rng: np.random.Generator) -> Floats:
     """Where they mean each prediction to fall."""
     after, horizons, _ = like.predictions
     if mind.strategy in DECOYS or not len(after):
-        rate = 1.0 if mind.strategy == "last dot" else rng.uniform(0.15, 1)
-        return running_average(like.stimuli, rate)[after - 1]
+        return _aims_without_contexts(like, mind.strategy, rng)[after - 1]
     run = Run(like, Settings(mind.alpha, mind.rho, seed=int(rng.integers(2**32))))
     questions = zip(after.tolist(), horizons.tolist(), strict=True)
     return np.array([_aim(run, *question, mind.strategy, rng) for question in questions])
+
+
+def _aims_without_contexts(like: Subject, strategy: str, rng: np.random.Generator) -> Floats:
+    """Just after each dot."""
+    space = like.space
+    if strategy == "one spot":
+        return (space.anywhere(1, rng) * rng.random()).repeat(len(like.studied), axis=0)
+    if strategy == "previous dot":
+        points = space.embedded(like.studied)
+        before = np.arange(len(points)) - 1 + like.stimuli.opens[1:]
+        weights = np.sort(rng.dirichlet([3, 3, 3]))
+        return space.projected(
+            np.dstack([points[before[before]], points[before], points]) @ weights
+        )
+    average = running_average(like.stimuli, 1.0 if strategy == "last dot" else rng.uniform(0.15, 1))
+    gain = rng.uniform(0.5, 0.95) if strategy == "centre" else 1
+    return space.projected(gain * space.embedded(average))
 
 
 def _aim(run: Run, trial: int, horizon: int, strategy: str, rng: np.random.Generator) -> Floats:

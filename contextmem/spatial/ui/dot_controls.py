@@ -115,8 +115,9 @@ class DotControls(NamedTuple):
         used = affordable(asked, len(subject.studied))
         if used != asked:
             runs = f"{used.n_runs} run{'s' * (used.n_runs > 1)} of {used.n_particles:,} particles"
+            whose = "B" if self.alpha.key.endswith("_b") else "the picture"
             controls_area().caption(
-                f"This is heavy for {len(subject.studied):,} trials, so the picture uses {runs}."
+                f"This is heavy for {len(subject.studied):,} trials, so {whose} uses {runs}."
             )
         return Side(subject, asked, tuple((name, s.key) for name, s in self._sliders().items()))
 

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from contextmem.core.errors import InputError
@@ -57,12 +58,13 @@ def ask_about_another_group(group: list[Subject], fits: list[Fit], seed: int) ->
         is_paired = PAIRED.show_as_buttons(label_visibility="collapsed") == "yes"
         button = st.container(width="content")
     others = subjects.group_called(chosen)
-    their_fits = compute(partial(fit_group, others, seed), "Fitting the other group")
-    a, b = (
-        {subject.name: fit for subject, fit in zip(*each, strict=True)}
-        for each in ((group, fits), (others, their_fits))
-    )
     try:
+        groups.check_comparable(group, others)
+        their_fits = compute(partial(fit_group, others, seed), "Fitting the other group")
+        a, b = (
+            {subject.name: fit for subject, fit in zip(*each, strict=True)}
+            for each in ((group, fits), (others, their_fits))
+        )
         found = groups.compare_fits(a, b, is_paired)
     except InputError as error:
         refuse(error)
@@ -107,10 +109,27 @@ def ask_about_power(group: list[Subject], fits: list[Fit]) -> None:
         chart(group_plots.power(curves, describe(group)), "power")
 
 
-def ask_about_the_dots(group: list[Subject], seed: int) -> None:
+def show_their_own_settings(group: list[Subject], seed: int) -> None:
+    """For people who gave nothing but dots, as in a one-minute class."""
+    st.write(
+        f"With no responses or predictions, these are the settings that the dots themselves imply, "
+        f"up to the first {MOST_DOTS}. Brackets are 95% intervals."
+    )
+    rows = [
+        (subject.label, f"{each.alpha:.1f}", f"{each.rho:.2f}")
+        for subject, each in zip(group, _implied(group, seed), strict=True)
+    ]
+    columns = "Subject", "Concentration α", "Stickiness ρ"
+    st.dataframe(pd.DataFrame(rows, columns=columns), hide_index=True)
+
+
+def _implied(group: list[Subject], seed: int) -> list[Implied]:
     starts = [first_trials(subject, MOST_DOTS) for subject in group]
-    each = compute(partial(implied_by_each, starts, seed), "Weighing every setting")
-    found = Implied(np.mean([one.belief for one in each], axis=0))
+    return compute(partial(implied_by_each, starts, seed), "Weighing every setting")
+
+
+def ask_about_the_dots(group: list[Subject], seed: int) -> None:
+    found = Implied(np.mean([one.belief for one in _implied(group, seed)], axis=0))
     st.subheader("Could α and ρ be learned?", anchor=False)
     st.write(
         f"The dots alone, up to the first {MOST_DOTS}, point to α {found.alpha:.1f} and ρ "

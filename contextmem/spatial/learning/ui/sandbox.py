@@ -85,7 +85,10 @@ def _let_the_model_draw() -> None:
 def _on_the_challenge(found: Implied | None, is_own: bool) -> str:
     share = plane.share_in(CORNERS[CHALLENGE.value], found) if found else 0
     if not is_own:
-        return "The model drew these dots. Press Clear to take the challenge."
+        return (
+            "The model drew these simulated dots at the sliders' α and ρ. Every draw differs, and "
+            "some never leave one spot. Press Clear to take the challenge."
+        )
     if share >= plane.CONVINCING:
         return f":green[**✓ Met.**] {int(100 * share)}% of the patch is in that corner."
     progress = f"{int(100 * share)}% so far. " * bool(found)
@@ -108,8 +111,7 @@ def sandbox() -> None:
                 "Undo", on_click=_undo, disabled=not (dots or earlier), icon=":material/undo:"
             )
             st.button("Clear", on_click=_start, args=(np.zeros((0, 2)),), disabled=not dots)
-            about = "A simulated world, at the sliders' α and ρ."
-            st.button("Let the model draw", on_click=_let_the_model_draw, help=about)
+            st.button("Let the model draw", on_click=_let_the_model_draw)
         LEARN.show()
         if len(dots) == MOST_DOTS:
             st.caption(f"The sandbox is full, at {MOST_DOTS} dots.")

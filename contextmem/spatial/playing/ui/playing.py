@@ -104,7 +104,7 @@ def _show_reveal(saved: str, code: str) -> None:
 
 def _show_their_mole(shown: Subject, made_up: Subject) -> None:
     real, own = (compute(partial(implied_by, each.stimuli)) for each in (shown, made_up))
-    picture, words = st.columns([3, 2], gap="large", vertical_alignment="center")
+    words, picture = st.columns([2, 3], gap="large", vertical_alignment="center")
     with picture:
         show_plane(real, own)
     with words:

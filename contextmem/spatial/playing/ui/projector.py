@@ -97,7 +97,10 @@ def _show_moles(games: dict[int, Game], moles: dict[int, Implied]) -> None:
         models = world(grill, len(made_up.studied), generator(chosen))
         duel = {"number": chosen, "theirs": made_up.studied.tolist(), "models": models.tolist()}
     real = compute(partial(implied_by, next(iter(games.values())).shown.stimuli), cheap=True)
-    places = [{"number": number, "at": place_of(each)} for number, each in moles.items()]
+    places = [
+        {"number": number, "at": place_of(each), "isVague": each.is_vague}
+        for number, each in moles.items()
+    ]
     show_plane(real, on_choice=choose, players=places, duel=duel)
 
 

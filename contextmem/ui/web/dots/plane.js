@@ -39,9 +39,10 @@ export function drawPlane(pen, frame, { patches = [], points = [], marker, targe
   pen.text("Stickiness ρ", 0.6 * em, margin + height / 2, { turned: true });
 
   const size = (points.length > 60 ? 0.28 : 0.42) * em;
-  for (const { at, isChosen } of points) {
+  for (const { at, isChosen, isVague } of points) {
     const ring = isChosen ? { stroke: theme.text, width: 2.5 } : { stroke: theme.background };
-    pen.dot(place(at), size * (isChosen ? 1.7 : 1), { fill: palette.people, ...ring, alpha: 0.9 });
+    const style = isVague ? { stroke: palette.people } : { fill: palette.people, ...ring };
+    pen.dot(place(at), size * (isChosen ? 1.7 : 1), { ...style, alpha: 0.9 });
   }
   patches.forEach(({ middle, colour, label }, order) => {
     const [x, y] = place(middle);
@@ -57,6 +58,7 @@ export function drawPlane(pen, frame, { patches = [], points = [], marker, targe
     const at = place([Math.min(Math.max(across, 0), 1), marker.rho]);
     pen.dot(at, 0.6 * em, { stroke: theme.background, width: 6 });
     pen.dot(at, 0.6 * em, { stroke: palette.model, width: 3 });
+    if (across < 0) pen.text(`← α ${marker.alpha}`, at[0] + em, at[1], { align: "left" });
   }
   return (x, y) => [(x - left) / width, 1 - (y - margin) / height];
 }

@@ -59,7 +59,8 @@ function drawBands(pen, scene, view, { first, step, x }, y) {
     for (let from = 0, to = 1; from < count; from = to++) {
       const [label, centre, half] = bands.subarray(3 * from, 3 * from + 3);
       while (to < count && bands[3 * to] === label) to++;
-      const [upper, lower] = [half, -half].map((side) => y((centre + side) / scene.axis.unit));
+      const reach = Math.min(half, scene.axis.unit); // A wider band would overlap itself on a ring.
+      const [upper, lower] = [reach, -reach].map((side) => y((centre + side) / scene.axis.unit));
       const fill = contexts[colours[first + from]];
       const stretch = (start, end, alpha) =>
         pen.rect(x(first + start - 0.5), upper, (end - start) * step, lower - upper, {

@@ -80,14 +80,14 @@ class Moles {
     if (!this.root.isConnected) return;
     const { plane, patches, palette, players = [], duel } = this.data;
     const theme = themeOf(this.root);
-    const points = players.map(({ at, number }) => ({ at, isChosen: number === duel?.number }));
+    const points = players.map((each) => ({ ...each, isChosen: each.number === duel?.number }));
     this.locate = drawPlane(penFor(this.plane, theme), plane, { patches, points, palette });
     for (const button of this.buttons) button.disabled = !duel;
     setText(
       this.question,
       duel
         ? `One is Player ${duel.number}, and the other is simulated at their α and ρ. Which is which?`
-        : "Each dot is a player. Choose one to see their mole beside the model's.",
+        : "Each dot is a player, hollow if their ρ cannot be told. Choose one to see their mole beside the model's.",
     );
     this.drawGardens(theme);
   }
