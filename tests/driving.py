@@ -87,7 +87,7 @@ def new_page(browser, width=1366, height=768, **options):
 
 def settle(page):
     """Wait until the page's script has run to its end."""
-    page.wait_for_selector(".cm-player, .cm-game, .stPlotlyChart, .stFileUploader")
+    page.wait_for_selector(".cm-player, .cm-game, .cm-moles, .stPlotlyChart, .stFileUploader")
     for _ in range(2):
         page.wait_for_timeout(150)
         page.wait_for_selector("[data-test-script-state=notRunning]")

@@ -146,7 +146,7 @@ def test_a_one_minute_class_is_placed_on_the_plane_and_analysed(visit, server):
     press(teacher, "Show which is which")
     press(teacher, "Analyse as a group")
     see(teacher, f"the group “Class {code} (made up)” (1 subject)")
-    see(teacher, "point to α")
+    see(teacher, "the dots themselves imply")
 
 
 def test_a_refused_game_arrives_once_the_class_reopens_and_a_dropped_player_is_told(visit):
@@ -283,6 +283,8 @@ def test_a_damaged_game_or_an_unwritable_database_leaves_the_rest(
     with serve() as server:
         teacher = visit(f"{server.url}/play?teacher={secret}")
         see(teacher, "left out: Player 2")
+        wait_until_stored(teacher, secret)
+        teacher.wait_for_selector("[data-test-script-state=notRunning]")
         press(teacher, "Reveal")
         see(teacher, "cannot save to its classes")
         assert set(pd.read_csv(download(teacher, "Every game", tmp_path))["subject"]) == {

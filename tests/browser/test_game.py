@@ -13,7 +13,7 @@ from contextmem.spatial.data.subject import dots_only
 from contextmem.spatial.data.writing import subject_table
 from tests.browser.test_player import download
 from tests.conftest import RELEASED
-from tests.driving import PHONE, panel, serve, showing
+from tests.driving import PHONE, panel, serve, settle, showing
 
 FAST_CLOCK = """{
   const real = requestAnimationFrame;
@@ -200,4 +200,5 @@ def test_a_game_goes_on_and_is_saved_when_the_server_goes_away(visit, tmp_path):
     expect(page.get_by_role("dialog")).to_have_count(0)
     with serve(port=urlparse(server.url).port):
         expect(page.get_by_text("The hidden patches")).to_be_visible(timeout=90_000)
+        settle(page)
     assert len(pd.read_csv(download(page, "Your trials", tmp_path))) == 46

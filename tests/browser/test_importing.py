@@ -27,7 +27,7 @@ def see(page, words):
 
 
 def edit(page, what):
-    page.get_by_role("button", name="Rename or remove").click()
+    page.get_by_role("button", name="Rename or remove").first.click()
     page.get_by_role("combobox", name="What").click()
     page.get_by_role("option", name=what).click()
     settle(page)

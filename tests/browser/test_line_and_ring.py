@@ -13,7 +13,10 @@ from tests.driving import hold, panel, settle, showing, slider
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label, exact=True).fill(option)
+    menu = page.get_by_role("combobox", name=label, exact=True)
+    menu.evaluate("(menu) => menu.scrollIntoView({ block: 'center' })")  # Scrolling closes it.
+    page.wait_for_timeout(300)
+    menu.fill(option)
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 
@@ -79,7 +82,7 @@ def test_two_groups_are_compared_on_fit(visit, simulated, write):
     see(page, "point to α")
     settle(page)
     choose(page, "Compare with", "the 8 simulated subjects")
-    see(page, "from 4 people against 8")
+    see(page, "That counts 4 people in")
     page.reload()
-    see(page, "from 4 people against 8")
+    see(page, "That counts 4 people in")
     see(page, "each of two groups needs")

@@ -150,7 +150,7 @@ def test_the_sandbox_takes_quick_clicks_undo_and_clear(visit):
     dots(0)
     page.get_by_role("button", name="Let the model draw").click()
     dots(60)
-    expect(page.get_by_text("The model drew these dots")).to_be_visible()
+    expect(page.get_by_text("The model drew these simulated dots")).to_be_visible()
 
 
 def test_a_challenge_is_met_and_the_planes_marker_moves_both_sliders(visit):

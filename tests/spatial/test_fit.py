@@ -84,11 +84,12 @@ def test_a_held_out_block_has_no_say_in_its_own_prediction():
 def test_the_real_subjects_give_the_values_of_an_independent_trial(real):
     fits = cm.fit(real).set_index("subject")
     given = fits.dropna(subset="rho")
-    assert list(given.index) == ["1", "3", "4", "6"]
-    trials = [0.49, 0.67, 0.93, 0.34]
+    # The trial also gave 1 a rho, but it did not weigh a last dot that is drawn toward the centre.
+    assert list(given.index) == ["3", "4", "6"]
+    trials = [0.67, 0.93, 0.34]
     assert ((given["rho_low"] < trials) & (trials < given["rho_high"])).all()
     assert (fits["contexts_lead"][["2", "5"]] < -10).all()
-    assert list(fits["strategy"][["7", "8"]]) == ["unclear"] * 2
+    assert list(fits["strategy"][["1", "8"]]) == ["unclear"] * 2
     assert fits["pull"].mean() == pytest.approx(0.15, abs=0.03)
     assert fits["experiment_rho"].to_numpy() == pytest.approx(1 - 24 / 199)
 
@@ -97,7 +98,7 @@ def test_the_real_subjects_give_the_values_of_an_independent_trial(real):
 def test_the_groups_verdicts_on_the_real_subjects_hold_for_other_seeds(real):
     for seed in (1, 2):
         said = fit_verdicts(list(real.values()), seed)
-        assert (said["lean"], said["best account"]) == ("Yes, it does.", sentences.CANNOT_TELL)
+        assert (said["lean"], said["best account"]) == ("Yes, it does.", sentences.TIED)
 
 
 @pytest.mark.slow
@@ -106,7 +107,7 @@ def test_random_orientations_pull_toward_the_previous_one_and_not_toward_context
     fits = fit_group(group, 0)
     assert sentences.on_everyones_pull(fits)[0] == sentences.NOT_SHOWN
     curve = np.nanmean([previous_curve(*each) for each in zip(group, fits, strict=True)], axis=0)
-    degrees, error = curve[curve[:, 1].argmax(), :2]
+    degrees, error = curve[np.nanargmax(curve[:, 1]), :2]
     assert 12 < degrees < 35
     assert 3 < error < 7
 
@@ -121,7 +122,7 @@ def test_real_people_on_a_line_track_changes_and_never_expect_a_return(reference
 
 
 @pytest.mark.slow
-def test_turning_a_ring_changes_no_pull_and_hardly_any_rho():
+def test_turning_a_ring_changes_no_fit():
     ring = sample("ring")
     turn = ring.space.wrapped
     predictions = ring.predictions._replace(position=turn(ring.predictions.position + 0.37))
@@ -134,8 +135,7 @@ def test_turning_a_ring_changes_no_pull_and_hardly_any_rho():
     )
     fits = cm.fit([ring, turned])
     assert fits["pull"][0] == pytest.approx(fits["pull"][1], abs=1e-6)
-    # Draws from a new context do not turn with the ring, so rho moves as it does with a new seed.
-    assert fits["rho"][0] == pytest.approx(fits["rho"][1], abs=0.03)
+    assert fits["rho"][0] == pytest.approx(fits["rho"][1], abs=1e-4)
 
 
 @pytest.mark.slow

@@ -20,7 +20,7 @@ def test_pages_cope_with_a_lone_subject(simulated, name, count):
         page = open_page(name, own=[subject], subject=f"mine/{subject.name}")
         assert not page.error
         if subject.name == "bare" and name != "explore":
-            assert "No responses for bare" in texts(page.caption)
+            assert "no responses" in (texts(page.caption) + texts(page.markdown)).lower()
 
 
 @pytest.mark.slow

@@ -20,7 +20,7 @@ from contextmem.core.compiled import kernel, step
 from contextmem.core.seeds import generator
 from contextmem.core.turns import in_pieces
 from contextmem.spatial.data.subject import Predictions
-from contextmem.spatial.model.contexts import EMPTY, put_centre, round_variance, sample
+from contextmem.spatial.model.contexts import EMPTY, is_flat, put_centre, round_variance, sample
 from contextmem.spatial.model.fearnhead import fearnhead
 from contextmem.spatial.model.filtering import Stimuli
 from contextmem.spatial.model.particles import History, new_history, new_holdings
@@ -33,6 +33,7 @@ HERE, USUAL = range(2)
 WIDEST_SD = 0.2 * math.sqrt(2)
 N_SDS = 8
 CLICK_SDS = WIDEST_SD / np.sqrt(2) ** np.arange(N_SDS)
+FLAT_CLOSENESS = CLICK_SDS * math.sqrt(2 * math.pi) / 2
 N_PARTICLES = 24
 MOST_CANDIDATES = 96  # For a best guess. Any more have too little weight to be chosen.
 FAINTEST = 0.002
@@ -176,6 +177,10 @@ def _closeness_of_draws(
         usual = _drawn_context(particles[index], held[index], alpha, aims.context[aim])
         for part in (HERE, USUAL):
             context = history.pool[particles[index].context if part == HERE else usual]
+            if is_flat(prior, context):  # Sampled, this would be noisy enough to pass for guessing.
+                for sd in range(N_SDS):
+                    sums[part, sd] += FLAT_CLOSENESS[sd] / len(aims.tail)
+                continue
             sample(prior, context, aims.tail[aim], aims.cos[aim], aims.sin[aim], point)
             move_inside(prior.space, point)
             miss = squared_distance(prior.space, point, click)

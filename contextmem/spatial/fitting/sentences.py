@@ -21,6 +21,7 @@ from contextmem.spatial.fitting.stickiness import Stickiness
 Answer = tuple[str, str]
 NOT_SHOWN = "These data do not show that it does."
 CANNOT_TELL = "These data cannot tell."
+TIED = "The best two do about equally well."
 A_TIE = 1.0  # In points of the squared error.
 FEW = 15  # People. With fewer, that is the likely reason for a wide interval.
 HABITS = {
@@ -114,7 +115,7 @@ def on_accounts(scores: Floats) -> Answer:
     if lead.low > 0:
         return f"{best}.", grounds
     if lead.high < A_TIE:
-        return "The best two do about equally well.", grounds
+        return TIED, grounds
     return CANNOT_TELL, grounds + _few(lead, count)
 
 

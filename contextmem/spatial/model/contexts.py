@@ -129,6 +129,12 @@ def _density_along(prior: ContextPrior, context: Record, dot: Floats) -> float:
 
 
 @step
+def is_flat(prior: ContextPrior, context: Record) -> bool:
+    """Whether it predicts every place alike."""
+    return prior.space != IN_DISC and context.n_dots == 0
+
+
+@step
 def sample(
     prior: ContextPrior, context: Record, tail: float, cos: float, sin: float, point: Floats
 ) -> None:
@@ -137,7 +143,7 @@ def sample(
     It is the point in that direction beyond which a share `tail` lies. On a line it is the shadow
     of that point, since one coordinate of a Student-t is a Student-t.
     """
-    if prior.space != IN_DISC and context.n_dots == 0:
+    if is_flat(prior, context):
         point[0] = 1 - 2 * tail
         return
     freedom, scale = student_t(prior, context)

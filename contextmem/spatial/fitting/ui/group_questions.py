@@ -21,7 +21,7 @@ from contextmem.ui.computing import compute
 from contextmem.ui.controls import Choice
 from contextmem.ui.downloads import download
 from contextmem.ui.slider import Slider
-from contextmem.ui.text import literal, refuse
+from contextmem.ui.text import literal, note, refuse
 
 PAIRED = Choice(
     "paired", "People", "no", None, {"no": "Different people", "yes": "The same people"}
@@ -115,6 +115,7 @@ def show_their_own_settings(group: list[Subject], seed: int) -> None:
         f"With no responses or predictions, these are the settings that the dots themselves imply, "
         f"up to the first {MOST_DOTS}. Brackets are 95% intervals."
     )
+    note(f"Computed from {describe(group)}.")
     rows = [
         (subject.label, f"{each.alpha:.1f}", f"{each.rho:.2f}")
         for subject, each in zip(group, _implied(group, seed), strict=True)
