@@ -15,6 +15,7 @@ from contextmem.coin.ui.fitting import ASKED, BIAS, Fitting
 from contextmem.coin.ui.motor_controls import RUNS, ParameterControls
 from contextmem.coin.ui.people import choose_measured
 from contextmem.coin.ui.phase_table import PhaseTable
+from contextmem.ui import link
 from contextmem.ui.controls import SEED, Choice, Control
 from contextmem.ui.viewport import controls_area
 
@@ -43,7 +44,8 @@ def show_paradigm(name: str, paradigm: Paradigm) -> None:
         with st.expander("Edit the schedule"):
             tables[shown].show()
             with st.container(horizontal=True):
-                st.button("Add a rest before the last phase", on_click=tables[shown].add_rest)
+                add_rest = link.or_notify(tables[shown].add_rest)
+                st.button("Add a rest before the last phase", on_click=add_rest)
                 st.button("Restore the original", on_click=tables[shown].reset)
             st.caption("If any perturbation is over 5, all are scaled so that the largest is 1.")
 

@@ -80,14 +80,25 @@ def test_a_fit_can_be_cancelled_moves_the_sliders_and_outlives_a_reload(visit, w
     drop(page, write(pd.concat(people).to_csv(index=False)))
     page.get_by_role("button", name="Fit COIN").click()
     showing(page, "The mean of 2")
+    page.get_by_role("button", name="Fit both models").click()
+    expect(page.get_by_text("Both curves are fitted")).to_be_visible(timeout=90_000)
+    choose(page, "Person", "ann")
+    see(page, "Neither model is fitted yet")
+    page.wait_for_url(lambda url: "person=ann" in url and "fit=" not in url)
+    choose(page, "Person", "The group's mean")
+    showing(page, "The mean of 2")
+    page.get_by_role("button", name="Reset").click()
+    settle(page)
     page.get_by_role("button", name="Fit everyone").click()
     page.get_by_role("button", name="Cancel the fit").click()
     page.get_by_role("button", name="Fit everyone").wait_for()
 
     page.get_by_role("button", name="Fit everyone").click()
     expect(page.get_by_text("Over 2 people")).to_be_visible(timeout=90_000)
-    fit = pd.read_csv(download(page, "Fit (CSV)", tmp_path)).iloc[0]
-    showing(page, f"ρ {fit['rho']:.3g}, γ")
+    see(page, "Both curves are fitted")
+    saved = download(page, "Fit (CSV)", tmp_path)
+    assert saved.name.startswith("My-") and "mean-of-2" in saved.name
+    assert pd.read_csv(saved)["seed"].tolist() == [0]
     type_value(page, "Retention", "0.6")
     page.wait_for_url("**own_mu_a=0.6&**")
     page.reload()

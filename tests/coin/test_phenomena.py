@@ -9,6 +9,7 @@ from scipy import linalg
 from contextmem import coin
 from contextmem.coin.analysis import outcomes
 from contextmem.coin.analysis.effects import effect_of, effect_table
+from contextmem.coin.analysis.outcomes import run_paradigm
 from contextmem.coin.data.paradigms import PARADIGMS
 from contextmem.coin.data.schedules import (
     CHANNEL,
@@ -188,3 +189,20 @@ def test_the_sliders_ends_keep_the_output_within_sight():
     ends = {name: sliders[name].positions[-1] for name in ("sigma_a", "sigma_d", "mu_a", "gamma")}
     schedule = PARADIGMS["spontaneous-recovery"].conditions["Spontaneous"].perturbations
     assert np.abs(coin.simulate(schedule, None, coin.Parameters(**ends)).motor_output).max() < 1.5
+
+
+def effect_after_editing(phenomenon, phases):
+    outcomes = run_paradigm({"": phases_from_text(phases)}, coin.Parameters(), n_runs=4)
+    return effect_of(phenomenon, outcomes, "")
+
+
+def test_recovery_during_an_added_rest_is_shown_as_apparent_learning():
+    effect = effect_after_editing("spontaneous-recovery", "50x0,125x1,15x-1,60xR,150xC")
+    apparent = effect.series[0].coin
+    assert np.isnan(apparent[:60]).all()
+    assert apparent[60] > 0.5
+
+
+def test_savings_compares_only_the_trials_of_the_force():
+    effect = effect_after_editing("savings", "10x0,20x1,5x-1,10x0,12x1,40x-1")
+    assert [len(each.coin) for each in effect.series] == [12, 20]

@@ -19,6 +19,7 @@ from contextmem.core.arrays import Floats
 
 Outcomes = Mapping[str, Outcome]
 WINDOW = 60  # Trials.
+CHANGE = "Change in adaptation"
 
 
 class Series(NamedTuple):
@@ -33,6 +34,7 @@ class Effect(NamedTuple):
     axis: str  # What is along the bottom.
     series: list[Series]
     bars: Sequence[str] = ()  # Without these, the series are curves over trials 1, 2, ...
+    measure: str = "Adaptation"  # What is up the side.
 
 
 def effect_of(phenomenon: str, outcomes: Outcomes, shown: str) -> Effect:
@@ -52,7 +54,10 @@ def effect_table(effect: Effect) -> pd.DataFrame:
 
 
 def _last_phase(outcome: Outcome) -> int:
-    return sum(outcome.schedule.lengths[:-1])
+    """Where the last phase with movements starts."""
+    phases = outcome.schedule.phases
+    last = max((place for place, phase in enumerate(phases) if not phase.is_rest), default=0)
+    return sum(outcome.schedule.lengths[:last])
 
 
 def _window(name: str, outcome: Outcome, start: int, length: int = WINDOW) -> Series:
@@ -61,15 +66,20 @@ def _window(name: str, outcome: Outcome, start: int, length: int = WINDOW) -> Se
 
 
 def _sources_of_change(outcome: Outcome) -> Effect:
-    start = _last_phase(outcome)
-    trials = slice(start, start + WINDOW if outcome.schedule.phases else None)
+    """A rest before the last phase is shown with it, since the change may happen unseen."""
+    moved = np.flatnonzero(~outcome.schedule.rests)
+    resumed = _last_phase(outcome)
+    start = int(moved[moved < resumed].max(initial=-1)) + 1
+    origin = resumed if start in (0, resumed) else start - 1
+    trials = slice(start, resumed + WINDOW if outcome.schedule.phases else None)
     names = {"apparent": "Apparent: the weights shift", "proper": "Proper: the memories change"}
     series = [
-        Series(name, outcome.components[part][trials] - outcome.components[part][start])
+        Series(name, outcome.components[part][trials] - outcome.components[part][origin])
         for part, name in names.items()
     ]
-    axis = "Trial of the last phase" if start else "Trial"
-    return Effect("Where the change comes from", axis, series)
+    axis = "Trial of the last phase" if start == resumed else "Trial, from the start of the rest"
+    axis = axis if resumed else "Trial"
+    return Effect("Where the change comes from", axis, series, measure=CHANGE)
 
 
 def _last_phases(title: str, outcomes: Outcomes, length: int = WINDOW) -> Effect:
@@ -90,10 +100,13 @@ def _savings(outcomes: Outcomes) -> Effect | None:
     (outcome,) = outcomes.values()
     sizes = np.nan_to_num(outcome.schedule.perturbations)
     is_the_force = (sizes == sizes[(sizes != 0).argmax()]) & (sizes != 0)
-    starts = np.flatnonzero(np.diff(is_the_force.astype(int), prepend=0) == 1)
-    if len(starts) < 2:
+    edges = np.flatnonzero(np.diff(is_the_force, prepend=False, append=False)).reshape(-1, 2)
+    if len(edges) < 2:
         return None
-    series = [_window("Second time", outcome, starts[1]), _window("First time", outcome, starts[0])]
+    series = [
+        _window(name, outcome, start, min(end - start, WINDOW))
+        for name, (start, end) in (("Second time", edges[1]), ("First time", edges[0]))
+    ]
     return Effect("Learning the same force twice", "Trial of the force", series)
 
 
@@ -115,7 +128,9 @@ def _learning(name: str, groups: Sequence[tuple[Outcome, np.ndarray]]) -> Series
 
 def _consistency(outcomes: Outcomes) -> Effect:
     series = _learning("COIN", [(o, exposure_trials(o.schedule)) for o in outcomes.values()])
-    return Effect("Learning from one trial", "How often a force persists", [series], [*outcomes])
+    return Effect(
+        "Learning from one trial", "How often a force persists", [series], [*outcomes], CHANGE
+    )
 
 
 def _memory_updating(outcomes: Outcomes) -> Effect:
@@ -125,7 +140,7 @@ def _memory_updating(outcomes: Outcomes) -> Effect:
         for stage, kinds in reversed(exposures_by_kind(outcome.schedule).items())
     ]
     names = [f"P{'+' if size > 0 else '−'}, cue {cue}" for size, cue in EXPOSURES]
-    return Effect("Learning from one trial", "The trial's force and cue", series, names)
+    return Effect("Learning from one trial", "The trial's force and cue", series, names, CHANGE)
 
 
 _EFFECTS: dict[str, Callable[[Outcomes], Effect | None]] = {

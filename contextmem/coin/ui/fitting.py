@@ -43,9 +43,16 @@ class Fitting:
         self.measured = measured
         self.options = seed, BIAS.value == "on"
         self.known: dict[str, Fit | str] = st.session_state.setdefault("coin_fits", {})
-        self.wanted = {"": [], "one": [measured.shown]}.get(
-            ASKED.value, [measured.shown, *measured.people.values()]
-        )
+        whose = measured.group, measured.shown.name * (ASKED.value == "one")
+        asked_for = st.session_state.get("fit_asked_for")
+        if asked_for not in (None, whose) and self._waiting():
+            ASKED.set("")  # Nobody has asked for these people's fits.
+        st.session_state["fit_asked_for"] = whose if ASKED.value else None
+
+    @property
+    def wanted(self) -> list[Person]:
+        shown = self.measured.shown
+        return {"": [], "one": [shown]}.get(ASKED.value, [shown, *self.measured.people.values()])
 
     @property
     def fit(self) -> Fit | None:
@@ -64,14 +71,12 @@ class Fitting:
     def show_buttons(self) -> None:
         if self._waiting():
             finished = "one" if self._key(self.measured.shown) in self.known else ""
-            st.button("Cancel the fit", on_click=ASKED.set, args=(finished,))
+            st.button("Cancel the fit", on_click=_ask, args=(finished,))
             return
-        again = partial(link.settings().update, {ASKED.key: ASKED.value or "one", TAKEN: ""})
-        st.button(
-            "Back to the fit" if self.fit else "Fit both models", type="primary", on_click=again
-        )
+        label = "Back to the fit" if self.fit else "Fit both models"
+        st.button(label, type="primary", on_click=_ask, args=(ASKED.value or "one",))
         if len(self.measured.people) > 1:
-            st.button("Fit everyone", on_click=ASKED.set, args=("everyone",))
+            st.button("Fit everyone", on_click=_ask, args=("everyone",))
 
     def summary(self, showing: Parameters) -> str:
         found = self.known.get(self._key(self.measured.shown)) if self.wanted else None
@@ -102,17 +107,21 @@ class Fitting:
                 "and its slow one keeps {:.3g} and learns {:.3g}.".format(*rates)
             )
             note("The curve is recovered far better than the parameters, and ranges are rough.")
-            self._offer_table({self.measured.shown.name: self.fit}, "Fit (CSV)", "coin-fit.csv")
+            name = self.measured.shown.name
+            self._offer_table({name: self.fit}, "Fit (CSV)", f"{name} fit")
         if ASKED.value == "everyone" and not self._waiting():
             fits = {name: self.known[self._key(p)] for name, p in self.measured.people.items()}
             st.subheader(literal(f"Everyone in {self.measured.group}"), anchor=False)
             st.write(on_everyone({name: f for name, f in fits.items() if isinstance(f, Fit)}))
             note(" ".join(f"{each}." for each in fits.values() if isinstance(each, str)))
             st.dataframe(fits_table(fits), hide_index=True)
-            self._offer_table(fits, "Everyone's fits (CSV)", "coin-fits.csv")
+            self._offer_table(fits, "Everyone's fits (CSV)", "fits")
 
-    def _offer_table(self, fits: Fits, label: str, file_name: str) -> None:
-        download(label, file_name, lambda: as_csv(fits_table(fits)))
+    def _offer_table(self, fits: Fits, label: str, what: str) -> None:
+        group = self.measured.group
+        seed, infer_bias = self.options
+        about = {"group": group, "seed": seed, "infer_bias": infer_bias}
+        download(label, f"{group} {what}.csv", lambda: as_csv(fits_table(fits).assign(**about)))
 
     def _waiting(self) -> list[Person]:
         return [each for each in dict.fromkeys(self.wanted) if self._key(each) not in self.known]
@@ -120,6 +129,11 @@ class Fitting:
     def _key(self, person: Person) -> str:
         about = person.fingerprint, person.perturbations.tobytes(), person.cues, self.options
         return hashlib.sha256(repr(about).encode()).hexdigest()[:10]
+
+
+def _ask(who: str) -> None:
+    link.settings().update({ASKED.key: who, TAKEN: ""})
+    st.session_state["fit_asked_for"] = None
 
 
 def _parameters_table(fit: Fit) -> pd.DataFrame:

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from contextmem.coin.analysis.effects import effect_table
@@ -37,17 +36,18 @@ def play(experiment: Experiment, asked: Asked, staging: Staging) -> None:
 
 def offer_exports(experiment: Experiment, asked: Asked, staging: Staging) -> None:
     outcomes = partial(shared_results.get, scenes.simulation(experiment, asked))
-    name = experiment.phenomenon
+    name = experiment.phenomenon if staging.reaches is None else staging.title
+    about = {"experiment": staging.title, **asked.as_dict()}
 
-    def trials() -> pd.DataFrame:
-        table = results_table(outcomes())
-        return table if staging.reaches is None else table.assign(measured=staging.reaches)
+    def trials() -> str:
+        measured = {} if staging.reaches is None else {"measured": staging.reaches}
+        return as_csv(results_table(outcomes()).assign(**measured, **about))
 
-    def effect() -> pd.DataFrame:
-        return effect_table(scenes.effect_in(experiment, outcomes()))
+    def effect() -> str:
+        return as_csv(effect_table(scenes.effect_in(experiment, outcomes())).assign(**about))
 
-    download("Every trial (CSV)", f"{name}.csv", lambda: as_csv(trials()))
-    download("The right-hand panel (CSV)", f"{name}-effect.csv", lambda: as_csv(effect()))
+    download("Every trial (CSV)", f"{name}.csv", trials)
+    download("The right-hand panel (CSV)", f"{name}-effect.csv", effect)
     show = compute(partial(scenes.show, experiment, asked, staging), cheap=True)
-    offer_animation(DRAWING, show, view_of(name), staging.title, name)
+    offer_animation(DRAWING, show, view_of(experiment.phenomenon), staging.title, name)
     st.caption("For a PNG or a video, use the buttons beside the learning curve.")

@@ -1,6 +1,7 @@
 import { signed, trialTicks } from "../player/pen.js";
 import { BORN, band, linear, reachOf, stretches, trace } from "./scales.js";
 
+const WILD = 4; // A reach beyond this is a mark on the edge, or it would flatten the curve.
 const INSET = 8; // Half the scrubber's thumb, so that the two line up.
 
 /** The schedule and the learning curve, over a strip of the contexts' weights. Returns x -> trial. */
@@ -13,7 +14,8 @@ export function drawCurve(pen, scene, { frame, show, choices }) {
   const x = linear(0, Math.max(count - 1, 1), left, right);
   const strip = Math.min(2.2 * em, 0.14 * pen.height);
   const floor = pen.height - 1.4 * em - strip - 4;
-  const reach = reachOf(scene);
+  const furthest = (scene.reaches ?? []).reduce((most, at) => Math.max(most, Math.abs(at) || 0), 0);
+  const reach = Math.max(reachOf(scene), Math.min(1.03 * furthest, WILD));
   const y = linear(-reach, reach, floor, 0);
   const { perturbations, rests, output, outputSd } = scene;
 
@@ -30,6 +32,8 @@ export function drawCurve(pen, scene, { frame, show, choices }) {
   pen.segment(left, y(0), right, y(0), { stroke: theme.text, alpha: 0.2 });
   for (const level of [-1, 0, 1]) pen.text(signed(level), 1.1 * em, y(level), { align: "right" });
 
+  pen.text("Adaptation", pen.width - 0.5 * em, floor / 2, { turned: true });
+
   pen.clipped(0, 0, pen.width, floor, () => {
     const isBusy = count > 3 * pen.width || count > 1200;
     trace(pen, perturbations, x, y, { stroke: neutral, width: isBusy ? 0.4 : 1.5 });
@@ -41,8 +45,10 @@ export function drawCurve(pen, scene, { frame, show, choices }) {
     });
     const edges = [-1, 1].map((sign) => output.map((mean, at) => mean + sign * outputSd[at]));
     band(pen, ...edges, x, y, { fill: model, alpha: 0.15 });
-    for (const [at, value] of scene.reaches?.entries() ?? [])
-      if (!Number.isNaN(value)) pen.rect(x(at) - 1.5, y(value) - 1.5, 3, 3, { fill: people });
+    for (const [at, value] of scene.reaches?.entries() ?? []) {
+      if (Math.abs(value) <= reach) pen.rect(x(at) - 1.5, y(value) - 1.5, 3, 3, { fill: people });
+      else if (value) pen.text(value > 0 ? "↑" : "↓", x(at), value > 0 ? em / 2 : floor - em / 2);
+    }
     const width = isBusy ? 1 : 2.6;
     trace(pen, output, x, y, { stroke: model, width, alpha: 0.3 });
     trace(pen, output, x, y, { stroke: model, width }, frame + 1);

@@ -12,7 +12,7 @@ export function drawEffect(pen, { effect }, { show, choices }) {
   const withRival = choices.overlay === "two-rate";
   const top = drawLegend(pen, series, colours) + 0.4 * em;
   const floor = pen.height - 2.7 * em;
-  const left = 2.4 * em;
+  const left = 3.6 * em;
   const right = pen.width - 0.8 * em;
 
   // Whole steps, so that the axis seldom moves during a drag.
@@ -28,6 +28,7 @@ export function drawEffect(pen, { effect }, { show, choices }) {
     pen.segment(left, y(level), right, y(level), { stroke: theme.text, alpha: isZero ? 0.4 : 0.1 });
     pen.text(signed(level, 1), left - 0.4 * em, y(level), { align: "right" });
   }
+  pen.text(effect.measure, 0.6 * em, (top + floor) / 2, { turned: true });
   pen.text(effect.axis, (left + right) / 2, floor + 2 * em);
 
   if (bars.length) {
