@@ -5,6 +5,7 @@ of a kernel; called from Python it is an ordinary function. Neither checks bound
 functions validate first.
 """
 
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -39,11 +40,13 @@ class _CompileWatch(Listener):  # type: ignore[misc]
 
     def on_start(self, event: Event) -> None:
         self.depth += 1
+        has_compiled.set()
 
     def on_end(self, event: Event) -> None:
         self.depth -= 1
 
 
+has_compiled = threading.Event()  # Set once a kernel turns out to be missing from the disk.
 _watch = _CompileWatch()
 register("numba:compile", _watch)
 

@@ -1,5 +1,6 @@
 """What surrounds every page."""
 
+import subprocess
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -8,6 +9,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 import streamlit as st
 
 from contextmem.core.errors import APOLOGY, InputError
+from contextmem.core.paths import PACKAGE
 from contextmem.plotting.assets import page_styles, read_asset
 from contextmem.ui import browser_store, link, viewport
 from contextmem.ui.libraries import import_the_libraries
@@ -54,6 +56,7 @@ def starting_with(
 
     def in_the_background() -> None:
         import_the_libraries()
+        threading.Thread(target=_compile_the_rest, daemon=True).start()
         warm_up()
 
     @asynccontextmanager
@@ -64,3 +67,11 @@ def starting_with(
         yield
 
     return lifespan
+
+
+def _compile_the_rest() -> None:
+    from contextmem.core.compiled import has_compiled  # Slow to import.
+
+    has_compiled.wait()
+    command = [sys.executable, "-m", "contextmem.precompile"]
+    subprocess.run(command, cwd=PACKAGE.parent, stdout=subprocess.DEVNULL, check=False)
