@@ -134,7 +134,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_class_actions(command("classes", "list this server's classes, or recover one"))
 
     for reader in (run, fit, export, sweep, reproduce):
-        reader.add_argument("paths", nargs="+" if reader is run else "*", metavar="FILE")
+        reader.add_argument("paths", nargs="*", metavar="FILE")
         about = "the one to show" if reader is export else "only this one; may be repeated"
         reader.add_argument("--subject", action="append", help=about)
         reader.add_argument(

@@ -3,11 +3,12 @@
 import streamlit as st
 
 from contextmem.spatial.fitting.ui.fitted_rho import show_controls_for
+from contextmem.spatial.player.introduction import introduction
 from contextmem.spatial.ui import player, subjects
 from contextmem.spatial.ui.dot_controls import DOTS, START
 from contextmem.spatial.ui.exports import offer_exports
-from contextmem.spatial.ui.introduction import introduce
 from contextmem.spatial.ui.presets import choose_preset, explain_preset
+from contextmem.ui.text import literal
 from contextmem.ui.viewport import controls_area
 
 with controls_area():
@@ -20,7 +21,9 @@ with controls_area():
     explain_preset()
     subjects.offer_real_data()
 
-introduce(subject)
+with st.container(horizontal=True, vertical_alignment="center", key="introduction"):
+    st.markdown(literal(introduction(subject)), width="content")
+    st.page_link("pages/learn.py", label="Learn how it works →")
 side = DOTS.side(subject)
 player.play("single", side)
 if exports.open:

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from contextmem.core.shared_results import shared_results
+from contextmem.spatial.data.subject import describe
 from contextmem.spatial.model.spaces import DISC
 from contextmem.spatial.paper.claims import METHOD, NO_REPLICATION, REPLICATION, claims_table
 from contextmem.spatial.paper.replication import ONLY_DOTS, replicate
@@ -50,4 +51,8 @@ else:
 
     with report_button:
         make_report = partial(report, group, subject, replication, seed)
-        download("Report (HTML)", "report.html", partial(shared_results.get, make_report))
+        download(
+            "Report (HTML)",
+            f"report on {describe(group)}.html",
+            partial(shared_results.get, make_report),
+        )

@@ -66,7 +66,13 @@ else:
     with charts.preloading():
         fits = compute(partial(fit_group, group, seed), "Fitting everyone")
     with fits_button:
-        download("Fits (CSV)", "fits.csv", lambda: as_csv(fits_table(by_name(group), fits)))
+        whose = subject.group or describe(group).removeprefix("the ")
+        table = partial(fits_table, by_name(group), fits)
+        download(
+            "Fits (CSV)",
+            f"{whose} fits.csv",
+            lambda: as_csv(table().assign(group=whose, seed=seed)),
+        )
     show_people(group, group.index(subject), fits, seed)
     st.header("The whole group", anchor=False, divider="gray")
     if any(each.lean for each in fits):

@@ -4,9 +4,12 @@ import re
 import shlex
 import shutil
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from contextmem.cli import main
+from contextmem.coin.model.two_rate import two_rate
 from contextmem.spatial.simulation.samples import SAMPLE_MINDS
 from tests.conftest import ROOT
 
@@ -24,12 +27,15 @@ def test_examples_run_and_links_resolve(page, tmp_path, monkeypatch):
     (tmp_path / "pixels.csv").write_text("who,px,py\nann,960,140\nann,1000,540\n")
     for number, name in enumerate(("patients", "controls"), 1):
         shutil.copy(ROOT / "sample_data" / f"simulated-{number}.csv", tmp_path / f"{name}.csv")
+    sizes = np.repeat([0, 1, -1], [10, 30, 5])
+    reaches = pd.DataFrame({"rot": sizes, "adaptation": two_rate(sizes * 1.0)})
+    reaches.to_csv(tmp_path / "reaches.csv", index=False)
     monkeypatch.chdir(tmp_path)
     names = {}
     for code in blocks(page, "python"):
         exec(code, names)
     for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
-        if re.match("contextmem (run|fit|compare|export|sweep|reproduce|coin) ", line):
+        if re.match("contextmem (run|fit|compare|export|sweep|reproduce|coin|coin-fit) ", line):
             main(shlex.split(line, comments=True)[1:])
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8")):
         assert (page.parent / target).exists()

@@ -44,11 +44,17 @@ class Page:
 
 
 def offline_page(
-    drawing: str, show: bytes, view: Mapping[str, str], title: str, grid: Grid | None = None
+    drawing: str,
+    show: bytes,
+    view: Mapping[str, str],
+    title: str,
+    grid: Grid | None = None,
+    sentence: str = "",
 ) -> Page:
     sliders, stops, cells = grid or Grid()
     text = Template(read_asset("player/offline.html")).substitute(
         title=html.escape(title),
+        sentence=html.escape(sentence),
         style=read_asset("player/slider.css", *styles_of(drawing)),
         imports=json.dumps({"imports": import_map(module_of(drawing), "player/grid.js")}),
         module=module_of(drawing),

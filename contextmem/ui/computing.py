@@ -30,7 +30,7 @@ def compute(
         st.session_state.get("status_slot")
         status = round(share, 2), f"{COMPILING if is_compiling() else message}…"
         if time.monotonic() - started > QUIET_SECONDS and status != shown:
-            link.publish()  # The address should not have to wait for long work.
+            link.publish(is_finished=False)  # The address should not have to wait for long work.
             slot.progress(*status)
             shown = status
 

@@ -80,10 +80,11 @@ def forget(key: str) -> None:
     st.query_params.pop(key, None)
 
 
-def publish() -> None:
-    """Put the settings that this page has used in the address bar."""
+def publish(is_finished: bool = True) -> None:
+    """Put the settings that this page has used in the address bar. Until it ends, keep the rest."""
+    read = settings() if is_finished else st.session_state["in_link"]
     used = {key: text for key, text in st.session_state["in_link"].items() if text}
-    unread = {key: text for key, text in st.query_params.items() if key not in settings()}
+    unread = {key: text for key, text in st.query_params.items() if key not in read}
     if st.query_params.to_dict() != used | unread:
         st.query_params.from_dict(used | unread)
 

@@ -69,9 +69,12 @@ def show_tour(steps: Mapping[str, Step], controls: Sequence[Control[Any]]) -> No
                 type="primary" if label == "Next" else "secondary",
             )
     st.header(f"{place + 1}. {step.title}", anchor=False)
+    # On a phone the picture comes first, or the controls would cover it.
+    words, picture = (st.container(), st.container())[:: -1 if is_phone else 1]
     if step.text:
-        st.write(step.text)
-    step.show()
+        words.write(step.text)
+    with picture:
+        step.show()
     if step.question and not is_phone:
         with controls_area():
             _ask(step.question)

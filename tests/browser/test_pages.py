@@ -239,3 +239,20 @@ def test_the_sandbox_comes_back_after_undo_or_a_reload(visit):
         settle(page)
     page.reload()
     expect(page.get_by_text("Trial 2 of 2")).to_be_visible()
+
+
+def test_a_phones_menu_closes_once_a_page_is_chosen(visit):
+    page = visit("", **PHONE)
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Play", exact=True).click()
+    page.wait_for_selector(".cm-game")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+
+
+def test_a_trial_past_the_end_gets_a_notice_and_space_plays_after_typing(visit):
+    page = visit("?at=900")
+    expect(page.get_by_text("trial 900 is ignored")).to_be_visible()
+    type_value(page, "Stickiness", "0.5")
+    showing(page, "ρ 0.5")
+    page.keyboard.press("Space")
+    page.wait_for_selector(".cm-playing")

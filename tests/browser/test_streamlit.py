@@ -42,6 +42,8 @@ def test_every_selector_still_finds_something(visit):
         page.get_by_text("Manage the class").click()
         page.get_by_role("link", name="Learn", exact=True).click()
         page.wait_for_selector(".cartesianlayer")
+        page.set_viewport_size({"width": 390, "height": 780})
+        page.get_by_test_id("stSidebarNavLink").first.wait_for(state="attached")
     page.get_by_role("dialog").wait_for()
     assert set(page.evaluate("[...met]")) == selectors
     page.goto("about:blank")

@@ -36,15 +36,22 @@ def landscape_map(landscape: Landscape, measure: str, who: str, alpha: float, rh
 
     rows, columns = np.indices(mean.shape).reshape(2, -1)
     cells = np.column_stack([columns, rows])
-    if len(tied := cells[winners(landscape, measure).ravel()]):
-        stars = dots(tied, SECOND, "Highest, or within seed noise of it", symbol="star", size=14)
-        figure.add(stars | {"hoverinfo": "skip"})
+    is_winner = winners(landscape, measure).ravel()
+    is_best = is_winner & (np.arange(mean.size) == mean.argmax())
+    for is_marked, name, symbol, size in (
+        (is_best, "Highest", "star", 22),
+        (is_winner & ~is_best, "Within seed noise of it", "circle", 7),
+    ):
+        if is_marked.any():
+            marks = dots(cells[is_marked], SECOND, name, symbol=symbol, size=size)
+            figure.add(marks | {"hoverinfo": "skip"})
     x, y = setting_marker(alpha, rho)[0]
+    here = f"{mean[round(y), round(x)]:z.{digits}f}"  # A finger cannot hover.
     outline = line(
         x + np.array([-1, 1, 1, -1, -1]) / 2,
         y + np.array([-1, -1, 1, 1, -1]) / 2,
         THIRD,
-        "Current setting",
+        f"Current setting: {'about ' * bool(x % 1 or y % 1)}{here}".replace("-", "−"),
         width=3,
     )
     figure.add(outline | {"hoverinfo": "skip"})

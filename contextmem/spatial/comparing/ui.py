@@ -66,7 +66,7 @@ def show_landscape(top_row: DeltaGenerator) -> None:
         method = " Evidence always uses Fearnhead's filter." * (measure == "log_evidence")
         note(
             f"Each cell is the mean of {landscape.REPETITIONS} runs of {swept.n_particles:,} "
-            f"particles. Point at one for its value, and click to load its setting.{method}"
+            f"particles. Choose one to load its setting and see its value.{method}"
         )
     if scope == "all":
         subjects.introduce_group(group)

@@ -51,7 +51,7 @@ def on_stickiness(found: Stickiness | None) -> str:
 
 def _on_alpha(above: float, below: float) -> str:
     bounds = [f"above {above:g}"] * bool(above > 0) + [f"below {below:g}"] * bool(below > 0)
-    return f" Their α is {' and '.join(bounds)}." if bounds else " Their α could be anything."
+    return f" Their α is {' and '.join(bounds)}." if bounds else " Their α has no clear bound."
 
 
 def on_everyones_stickiness(fits: Sequence[Fit]) -> str:

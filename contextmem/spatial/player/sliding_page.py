@@ -20,6 +20,7 @@ from contextmem.spatial.model.settings import PAPER, Settings
 from contextmem.spatial.player import scenes
 from contextmem.spatial.player.dials import DIALS, MOST_PARTICLES, MOST_RUNS
 from contextmem.spatial.player.frames import CLOUD_SIZE
+from contextmem.spatial.player.introduction import introduction
 from contextmem.spatial.player.pictures import UNIT
 from contextmem.spatial.player.tickets import write_ticket
 from contextmem.spatial.runs.run import Run
@@ -91,7 +92,7 @@ def sliding_page(subject: Subject, settings: Settings, view: Mapping[str, str]) 
     ]
     grid = Grid(sliders, {name: stops[name] for name in ("alpha", "rho")}, cells)
     opening = scenes.show("single", scenes.Side(subject, settings, tuple((n, n) for n in SLIDERS)))
-    return offline_page("dots", opening, view, subject.label, grid)
+    return offline_page("dots", opening, view, subject.label, grid, introduction(subject))
 
 
 def _stops(n_trials: int, settings: Settings) -> dict[str, list[float]]:

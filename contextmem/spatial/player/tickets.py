@@ -1,6 +1,6 @@
 """A subject's dots as a piece of text, which the browser hands back with each live request.
 
-The server therefore keeps nothing about a visitor between requests, and has nothing to leak.
+The socket therefore needs no session. Results are cached by their content, for anyone who has it.
 """
 
 import base64

@@ -27,4 +27,5 @@ trial = {trial}{numbering}
 similarity = run.similarity(trial)
 recalled = run.recall(sigma_x={settings.sigma_x!r})
 clouds = {{n: run.predict(trial, horizon=n) for n in (1, 5, 10)}}
+print(run.to_frame(sigma_x={settings.sigma_x!r}))
 """

@@ -24,11 +24,12 @@ def offer_exports(side: Side) -> None:
     settings = affordable(side.asked, len(subject.studied))
     with st.container(horizontal=True):
         results = partial(trial_results, subject, settings)
-        download("Results (CSV)", "results.csv", lambda: as_csv(shared_results.get(results)))
-        page = partial(sliding_page, subject, side.asked, values_of(VIEWS["single"]))
+        whose = f"{subject.group} {subject.label}"
         download(
-            "Page with sliders (HTML)", "contextmem.html", lambda: shared_results.get(page).html
+            "Results (CSV)", f"{whose} results.csv", lambda: as_csv(shared_results.get(results))
         )
+        page = partial(sliding_page, subject, side.asked, values_of(VIEWS["single"]))
+        download("Page with sliders (HTML)", f"{whose}.html", lambda: shared_results.get(page).html)
     st.caption(
         "The page works offline, and takes a few seconds to make. For a PNG or a video, use the "
         "buttons under the player. These two files, in one folder, give the picture's numbers:"

@@ -15,7 +15,7 @@ from contextmem.spatial.ui.dot_controls import START
 from contextmem.ui import link
 from contextmem.ui.computing import compute
 from contextmem.ui.controls import Control
-from contextmem.ui.player import View, playhead, show_player, view_choice
+from contextmem.ui.player import END, View, playhead, show_player, view_choice
 
 DRAWING = "dots"
 
@@ -57,6 +57,10 @@ def _open_on_its_trial(subject: Subject, at: Control[str]) -> None:
     start = replace(at, default=opening_of(subject))
     if at.key not in link.settings():
         start.set(start.value)
+        first, last = subject.trials[[0, -1]] if len(subject.trials) else (0, 0)
+        if at.value != END and not first <= int(at.value) <= last:
+            link.notify(f"The link's trial {at.value} is ignored: they run from {first} to {last}.")
+            start.reset()
     elif st.session_state.get("opened") != subject.title:
         start.reset()
     st.session_state["opened"] = subject.title

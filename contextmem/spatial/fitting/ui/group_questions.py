@@ -77,7 +77,7 @@ def ask_about_another_group(group: list[Subject], fits: list[Fit], seed: int) ->
         a=names[0], b=names[1], paired=is_paired, seed=seed
     )
     with button:
-        download("Comparison (CSV)", "comparison.csv", as_csv(table))
+        download("Comparison (CSV)", f"{names[0]} against {names[1]}.csv", as_csv(table))
 
 
 def ask_about_power(group: list[Subject], fits: list[Fit]) -> None:

@@ -51,6 +51,8 @@ export class Slider {
       "aria-label": `Value of ${label}`,
       onfocus: () => this.typed.select(),
       onchange: () => this.type(),
+      // Leaving the field takes its value, and gives the space bar back to the player.
+      onkeydown: ({ key }) => key === "Enter" && this.range.focus({ preventScroll: true }),
     });
     this.mark = element("span", {
       class: "cm-mark",

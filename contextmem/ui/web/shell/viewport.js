@@ -1,4 +1,12 @@
-import { isConnected, ST_BUTTON, ST_CHART, ST_MAIN, watchConnection } from "../streamlit.js";
+import {
+  isConnected,
+  ST_BUTTON,
+  ST_CHART,
+  ST_CLOSE_SIDEBAR,
+  ST_MAIN,
+  ST_PAGE_LINK,
+  watchConnection,
+} from "../streamlit.js";
 
 /** Tells Python what kind of screen this is, so that figures can be laid out for it. */
 export default function render({ parentElement, data, setStateValue }) {
@@ -18,6 +26,7 @@ export default function render({ parentElement, data, setStateValue }) {
   for (const query of [phone, large])
     query.addEventListener("change", report, { signal: listening.signal });
   addEventListener("click", keepInSight, { capture: true, signal: listening.signal });
+  addEventListener("click", closeMenu, { signal: listening.signal });
   // A restarted server would ignore the visitor's first move, so give it a rerun to start from.
   const reconnecting = watchConnection(() => isConnected() && report());
   parentElement.stopWatching = () => {
@@ -39,4 +48,9 @@ function keepInSight({ target }) {
   const top = (picture) => picture.getBoundingClientRect().top;
   const [first] = pictures.filter((picture) => picture.offsetWidth).sort((a, b) => top(a) - top(b));
   if (first && top(first) > 100) first.scrollIntoView({ behavior: "smooth" });
+}
+
+/** On a narrow screen the pages are listed in the sidebar, which would go on covering them. */
+function closeMenu({ target }) {
+  if (target.closest(ST_PAGE_LINK)) document.querySelector(ST_CLOSE_SIDEBAR)?.click();
 }
