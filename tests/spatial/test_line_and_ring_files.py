@@ -162,3 +162,8 @@ def test_a_prediction_after_a_missing_value_looks_further_ahead(write):
     with pytest.warns(UserWarning, match="no studied position"):
         (subject,) = cm.load(write(text), limits=(0, 100)).values()
     assert [list(each) for each in subject.predictions[:2]] == [[1, 2], [1, 2]]
+
+
+def test_a_word_for_a_value_beside_a_prediction_is_an_error(write):
+    with pytest.raises(cm.InputError, match=r"row 3.*is not a number"):
+        cm.load(write("value,prediction_after\n10,11\nabout 20,21\n"), limits=(0, 100))

@@ -128,7 +128,7 @@ def _numbers(
     values = values.reindex(columns=roles).drop(summaries)
 
     # Text in a row with no coordinates is an instruction. Beside coordinates it is a mistake.
-    with_numbers = values.index[values[list(axes)].notna().any(axis=1)]
+    with_numbers = values.index[values[[*axes, *SAME_ROW]].notna().any(axis=1)]
     for role, (_, words) in read.items():
         mistakes = words.index.intersection(with_numbers)
         if role in halves and values[role].isna().all():
