@@ -246,7 +246,7 @@ def test_a_phones_menu_closes_once_a_page_is_chosen(visit):
     page.get_by_test_id("stExpandSidebarButton").click()
     page.get_by_role("link", name="Play", exact=True).click()
     page.wait_for_selector(".cm-game")
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
 def test_a_trial_past_the_end_gets_a_notice_and_space_plays_after_typing(visit):
