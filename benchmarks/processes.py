@@ -36,6 +36,8 @@ LIBRARY = {
     "cm.sweep(subjects)": ALL,
     "cm.sweep(subjects, evidence=False)": ALL,
     "cm.fit(subjects)": ALL,
+    "cm.implied_settings(subjects)": ALL,
+    "cm.simulate(subjects['simulated-1'])": ONE,
     "cm.show(subjects['simulated-1'])": ONE,
     "coin.simulate(schedule, n_runs=1)": ONE,
     "coin.simulate(schedule)": ONE,

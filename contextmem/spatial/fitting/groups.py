@@ -31,6 +31,7 @@ DIFFERENCE_EDGES = np.linspace(-0.995, 0.995, 200)
 DIFFERENCES = (DIFFERENCE_EDGES[1:] + DIFFERENCE_EDGES[:-1]) / 2
 FEWEST = 2
 FEWEST_FOR_POWER = 3
+LARGE_PILOT = 20
 
 
 class Comparison(NamedTuple):
@@ -119,8 +120,9 @@ def power(fits: Sequence[Fit], measure: str, difference: float, sizes: Ints) -> 
     value, low, high = np.transpose([getattr(fit, measure) for fit in fits])
     if (known := np.isfinite(value)).sum() < FEWEST_FOR_POWER:
         return None
-    # Estimates vary at least as much as each is unsure, though a small group may hide that.
-    variance = max(value[known].var(ddof=1), np.mean(((high - low)[known] / 4) ** 2), 1e-12)
+    # Estimates vary about as much as each is unsure, at least, though a small group may hide that.
+    unsure = np.median((high - low)[known] / 4) if known.sum() < LARGE_PILOT else 0
+    variance = max(value[known].var(ddof=1), unsure**2, 1e-12)
     floor = _allowance(value[known].mean()) ** 2 if measure == "rho" else 0
     counted = np.maximum(sizes * known.mean(), 1.5)
     sampling = np.sqrt(2 * variance / counted)
