@@ -154,7 +154,9 @@ def fit_quietly(
             _score(measured, *coin, is_held_out, len(best)),
             _score(measured, *classic, is_held_out, len(rates)),
         )
-        clear_bic = CLEAR_BIC * _redundancy(residuals)
+        # Without this, the two-rate model would win an equal fit by having fewer parameters.
+        head_start = (len(best) - len(rates)) * float(np.log(len(residuals)))
+        clear_bic = CLEAR_BIC * _redundancy(residuals) + head_start
         points = [best]
         if _favoured(*scores, clear_bic) != "cannot tell":
             for _ in range(N_REPEATS):
