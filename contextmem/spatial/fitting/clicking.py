@@ -25,7 +25,12 @@ from contextmem.spatial.model.fearnhead import fearnhead
 from contextmem.spatial.model.filtering import Stimuli
 from contextmem.spatial.model.particles import History, new_history, new_holdings
 from contextmem.spatial.model.settings import Settings
-from contextmem.spatial.model.spaces import add_embedded, move_inside, squared_distance
+from contextmem.spatial.model.spaces import (
+    add_embedded,
+    move_inside,
+    share_on_axis,
+    squared_distance,
+)
 from contextmem.spatial.model.transitions import Grill
 
 HERE, USUAL = range(2)
@@ -167,6 +172,9 @@ def _closeness_of_draws(
     """(HERE or USUAL, CLICK_SDS)."""
     prior = history.prior
     sums = np.zeros((2, N_SDS))
+    flat = np.empty(N_SDS)
+    for sd in range(N_SDS):
+        flat[sd] = FLAT_CLOSENESS[sd] * share_on_axis(prior.space, click[0], CLICK_SDS[sd])
     point = np.empty(len(click))
     index = 0
     covered = particles[0].weight
@@ -179,7 +187,7 @@ def _closeness_of_draws(
             context = history.pool[particles[index].context if part == HERE else usual]
             if is_flat(prior, context):  # Sampled, this would be noisy enough to pass for guessing.
                 for sd in range(N_SDS):
-                    sums[part, sd] += FLAT_CLOSENESS[sd] / len(aims.tail)
+                    sums[part, sd] += flat[sd] / len(aims.tail)
                 continue
             sample(prior, context, aims.tail[aim], aims.cos[aim], aims.sin[aim], point)
             move_inside(prior.space, point)

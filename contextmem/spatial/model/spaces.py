@@ -47,6 +47,15 @@ def squared_distance(space: int, point: Floats, other: Floats) -> float:
 
 
 @step
+def share_on_axis(space: int, value: float, sd: float) -> float:
+    """How much of a Gaussian round `value` lies on a line or a ring."""
+    if space == ON_RING:
+        return 1.0
+    scale = sd * math.sqrt(2)
+    return (math.erf((1 - value) / scale) + math.erf((1 + value) / scale)) / 2
+
+
+@step
 def add_embedded(space: int, point: Floats, weight: float, total: Floats) -> None:
     """`total` has two coordinates, as from Space.embedded."""
     if space == ON_RING:
