@@ -201,8 +201,11 @@ def test_a_bad_public_url_is_named(given):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("rho", [0.15, 0.9])
-def test_the_classs_stickiness_is_not_drawn_toward_the_middle(room, rho, write):
-    code, _, steps = room
+def test_the_classs_stickiness_is_not_drawn_toward_the_middle(rho, write, tmp_path, monkeypatch):
+    monkeypatch.setenv("CONTEXTMEM_CLASSES", str(tmp_path))
+    monkeypatch.setattr("secrets.randbits", lambda bits: 1)  # The same moles every time.
+    code, _ = classes.start()
+    steps = classes.steps_of(classes.with_code(code))
     for number in range(40):
         classes.receive(code, simulated_game(steps, number, rho))
     players = classes.players(code)
@@ -211,7 +214,7 @@ def test_the_classs_stickiness_is_not_drawn_toward_the_middle(room, rho, write):
     assert together.value == pytest.approx(rho, abs=0.09)
     assert abs(together.value - 0.5) > abs(np.nanmean([each.rho.value for each in fits]) - 0.5)
     loaded = cm.load(write(as_csv(game_of(json.dumps(steps), players[0]).table())))
-    assert cm.fit(loaded)["rho"][0] == pytest.approx(fits[0].rho.value)
+    assert cm.fit(loaded)["contexts_lead"][0] == pytest.approx(fits[0].stickiness.lead)
 
 
 @pytest.mark.parametrize(
