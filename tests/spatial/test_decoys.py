@@ -1,5 +1,7 @@
 """A quick version of benchmarks/decoys.py, with limits that allow for its small samples."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -62,6 +64,14 @@ def test_nothing_is_said_of_contexts_for_a_group_that_clicks_at_random(simulated
     assert sentences.on_everyones_pull(fits)[0] == sentences.CANNOT_TELL
     assert sentences.on_accounts(sentences.accounts_scores(fits))[0] == sentences.CANNOT_TELL
     assert "predictions of 0 of 8" in sentences.on_everyones_stickiness(fits)
+
+
+def test_the_mean_of_every_dot_so_far_is_not_taken_for_contexts(game, rng):
+    means = game.studied.cumsum(axis=0) / np.arange(1, len(game.studied) + 1)[:, None]
+    aims = means[game.predictions.after - 1]
+    answers = [game.predictions._replace(position=rng.normal(aims, 0.075)) for _ in range(20)]
+    people = [replace(game, name=str(n), predictions=each) for n, each in enumerate(answers)]
+    assert cm.fit(people)["rho"].notna().sum() <= 1
 
 
 def test_a_class_of_best_guessers_is_not_taken_for_sticky(game):

@@ -8,8 +8,10 @@ import numpy as np
 from contextmem.core.arrays import Floats
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.runs.averages import running_average, window_average
+from contextmem.tables.limits import MAX_TRIALS
 
 RATES = np.linspace(0.05, 1, 20)
+WINDOWS = (2, 3, 4, 5, 6, 8, 10, MAX_TRIALS)  # The last is every dot so far.
 GAINS = np.linspace(0.1, 0.9, 9)
 
 
@@ -27,7 +29,7 @@ class Habit(NamedTuple):
 
 KINDS = (
     (0.6, [Habit(rate, 1.0) for rate in RATES]),
-    (0.145, [Habit(0.0, 1.0, window) for window in (2, 3, 4, 5, 6, 8, 10)]),
+    (0.145, [Habit(0.0, 1.0, window) for window in WINDOWS]),
     (0.25, [Habit(*each) for each in product(RATES[3::4], GAINS)]),
     (0.005, [Habit(1.0, 0.0)]),  # Little, because the spot is read from their own clicks.
 )
