@@ -51,8 +51,7 @@ export class Slider {
       "aria-label": `Value of ${label}`,
       onfocus: () => this.typed.select(),
       onchange: () => this.type(),
-      // Leaving the field takes its value, and gives the space bar back to the player.
-      onkeydown: ({ key }) => key === "Enter" && this.range.focus({ preventScroll: true }),
+      onkeydown: (event) => event.key === "Enter" && this.enter(event),
     });
     this.mark = element("span", {
       class: "cm-mark",
@@ -147,6 +146,14 @@ export class Slider {
     this.show(passesMark ? mark[0] : value);
     clearTimeout(this.pause);
     this.pause = setTimeout(() => this.letGo(), TYPING_MS);
+  }
+
+  /** A good value gives the space bar back to the player. After a bad one, the field is ready again. */
+  enter(event) {
+    event.preventDefault();
+    this.type();
+    if (this.problem.textContent) this.typed.select();
+    else this.range.focus({ preventScroll: true });
   }
 
   type() {
