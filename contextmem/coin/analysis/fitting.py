@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from contextmem.coin.analysis.search import AXES, N_AROUND, N_SPREAD, POPULATION, Search
+from contextmem.coin.analysis.search import AXES, Search
 from contextmem.coin.data.person import Person
 from contextmem.coin.data.reach_units import PLAIN_FOR_A_PERSON, are_wild, following, on_wild
 from contextmem.coin.model.parameters import Parameters
-from contextmem.coin.model.simulation import check_units, checked_trials, simulate_quietly
+from contextmem.coin.model.simulation import check_units, checked_trials
 from contextmem.coin.model.two_rate import CLASSIC, Rates, two_rate
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
@@ -24,8 +24,7 @@ from contextmem.tables.limits import MAX_TRIALS
 
 FEWEST_REACHES = 20
 HELD_OUT = 4  # One reach in this many.
-# Of CMA-ES: from each start; on from the best of those; and with the held-out reaches too.
-EXPLORING, TRAINING, FINISHING = 9, 16, 16
+N_RUNS = 20  # Behind the fitted curve.
 CLEAR_BIC = 10
 N_REPEATS = 2  # Of the search, on other seeds, when a verdict depends on its luck.
 POOR_RMS = 0.5  # Half the perturbation.
@@ -126,27 +125,15 @@ def fit_quietly(
     is_held_out = _held_out(counted)
     training = np.where(is_held_out, np.nan, measured)
 
-    def mean_curve(point: Floats) -> Floats:
-        fresh = int(searching.rng.integers(2**62))
-        runs = simulate_quietly(sizes, cues, searching.parameters(point), 20, 100, fresh, ())
-        return runs.motor_output.mean(axis=0)
-
-    def report(tried: int) -> None:
-        generations = searching.n_starts * EXPLORING + TRAINING + FINISHING
-        task.report(min(tried / (N_SPREAD + POPULATION * generations + N_AROUND), 1))
-
     task = current_task.get() or Task()
-    searching = Search(trials, start, generator(seed), report)
+    searching = Search(trials, start, generator(seed), task.report)
     with working_on(replace(task, report=lambda share: None)):
-        trained = searching.descend(
-            searching.explore(EXPLORING, training), 0.09, TRAINING, training
-        )
-        finished = searching.descend(trained, 0.05, FINISHING, measured)
-        best = searching.best_of([trained, finished], measured)
-        coin = mean_curve(best), mean_curve(trained)
+        trained = searching.explore(training)
+        best = searching.finish(trained, measured)
+        coin = searching.mean_curve(best, N_RUNS), searching.mean_curve(trained, N_RUNS // 2)
         residuals = (measured - coin[0])[counted]
         variance = max(float(np.mean(residuals**2)), 1e-6) * _redundancy(residuals)
-        leeway = searching.leeway(best, counted, variance)
+        leeway = searching.leeway(counted, variance)
 
         rates = fit_two_rate(sizes, measured)
         classic = two_rate(sizes, rates), two_rate(sizes, fit_two_rate(sizes, training))
@@ -160,9 +147,8 @@ def fit_quietly(
         points = [best]
         if _favoured(*scores, clear_bic) != "cannot tell":
             for _ in range(N_REPEATS):
-                valley = searching.explore(EXPLORING // 2, measured)
-                points.append(searching.descend(valley, 0.09, FINISHING, measured))
-        curves = coin[0], *map(mean_curve, points[1:])
+                points.append(searching.finish(searching.explore(measured), measured))
+        curves = coin[0], *(searching.mean_curve(each, N_RUNS) for each in points[1:])
     bics = np.array([_score(measured, each, each, is_held_out, len(best)).bic for each in curves])
     # Another search that fitted about as well shows what else each parameter could be.
     rivals = np.array(points)[bics < bics[0] + clear_bic].T

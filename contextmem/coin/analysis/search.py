@@ -1,13 +1,16 @@
 """Searching COIN's parameters for the curve closest to a person's, by least squares.
 
-A curve is a mean over random runs, so every score is noisy. The search spreads Sobol points over
-the whole space, and then follows CMA-ES, which moves by the mean of many scores and tolerates that.
-There are several valleys, so it sets out from several places. Points lie in the unit cube.
+A curve is a mean over random runs, so it is noisy. The search spreads Sobol points over the whole
+space, and sets out from the best few, because there are several valleys. It descends by the
+Gauss-Newton method, with slopes from a cloud of points, which averages the noise away. Points lie
+in the unit cube.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import product
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,10 +21,13 @@ from contextmem.coin.model.simulation import run_once
 from contextmem.core.arrays import Floats, Records
 from contextmem.core.parallel import run_all
 
-N_PARTICLES = 24
 N_SPREAD = 128
-POPULATION = 10
-N_AROUND = 64
+CLOUD = 16  # Points in one step.
+ROUNDS = ((8, 0.15), (4, 0.12), (2, 0.09))  # How many starts are left, and their clouds' SD.
+STEPS_A_ROUND = 2
+N_FINE = 3  # Steps at the end,
+N_CHECKS = 4  # and curves with every particle after those.
+N_STEPS = STEPS_A_ROUND * sum(count for count, _ in ROUNDS) + N_FINE
 
 
 class Axis(NamedTuple):
@@ -46,76 +52,107 @@ AXES = {
 }
 
 
+class Cloud(NamedTuple):
+    points: Floats
+    curves: Floats  # (points, runs, trials)
+
+    def slopes(self, runs: slice = slice(None)) -> Floats:
+        """(coordinates, trials), of the mean curve of these runs."""
+        steps = self.points - self.points.mean(axis=0)
+        return np.linalg.lstsq(steps, self.curves[:, runs].mean(axis=1))[0]
+
+
 @dataclass
 class Search:
+    """A `target` has a value for each trial, and NaN on those that do not count."""
+
     trials: Records
     start: Parameters
     rng: np.random.Generator
-    report: Callable[[int], None]  # Hears how many points have been tried.
-    tried: int = 0
+    report: Callable[[float], None]  # Hears what share of one search is done.
+    clouds: list[Cloud] = field(default_factory=list)
 
     @property
     def free(self) -> list[str]:
         is_free = {"alpha_e": self.trials["cues_seen"][-1] > 0, "sigma_b": self.start.infer_bias}
         return [name for name in AXES if is_free.get(name, True)]
 
-    @property
-    def n_starts(self) -> int:
-        return 8 if len(self.trials) < 250 else 4  # A short schedule leaves time for more.
-
     def parameters(self, point: Floats) -> Parameters:
         values = {name: AXES[name].value(at) for name, at in zip(self.free, point, strict=True)}
         return replace(self.start, **values)  # type: ignore[arg-type]
 
-    def curves(self, points: Floats, n_runs: int = 2, n_particles: int = N_PARTICLES) -> Floats:
+    def curves(self, points: Floats, n_runs: int, n_particles: int = 100) -> Floats:
         """(points, runs, trials), on fresh seeds, which the points share."""
-        seeds = self.rng.integers(2**62, size=n_runs).tolist()
 
-        def runs_at(parameters: Parameters) -> Floats:
-            runs = (run_once(self.trials, parameters, n_particles, seed) for seed in seeds)
-            return np.array([run.outputs["motor_output"] for run in runs]) / n_particles
+        def curve(parameters: Parameters, seed: int) -> Floats:
+            return run_once(self.trials, parameters, n_particles, seed).outputs["motor_output"]
 
-        found = np.array(run_all([partial(runs_at, self.parameters(each)) for each in points]))
-        self.tried += len(points)
-        self.report(self.tried)
-        return found
+        runs = product(map(self.parameters, points), self.rng.integers(2**62, size=n_runs).tolist())
+        sums = run_all([partial(curve, *each) for each in runs])
+        return np.reshape(sums, (len(points), n_runs, -1)) / n_particles
 
-    def explore(self, generations: int, target: Floats) -> Floats:
-        """A point in the best valley. `target` is NaN on trials that do not count."""
+    def mean_curve(self, point: Floats, n_runs: int) -> Floats:
+        return self.curves(point[None], n_runs)[0].mean(axis=0)
+
+    def explore(self, target: Floats) -> Floats:
+        """A point low in the best valley. After each round, the worse half drop out."""
         from scipy.stats import qmc  # Slow to import, and simulating does not need it.
 
         points = qmc.Sobol(len(self.free), rng=self.rng).random(N_SPREAD)
-        starts = points[np.argsort(squared_errors(self.curves(points), target))[: self.n_starts]]
-        return self.best_of([self.descend(at, 0.15, generations, target) for at in starts], target)
+        points = self._ranked(points, target, 1, 16)
+        for count, reach in ROUNDS:
+            for _ in range(STEPS_A_ROUND):
+                points = np.array([self._step(at, reach, target, 1, 16) for at in points[:count]])
+            points = self._ranked(points, target, 2, 50)
+        return points[0]
 
-    def best_of(self, points: list[Floats], target: Floats) -> Floats:
-        """Judged with all the particles, whose number changes the curve a little."""
-        return points[squared_errors(self.curves(np.array(points), 4, 100), target).argmin()]
+    def finish(self, point: Floats, target: Floats) -> Floats:
+        """The floor of its valley. Few particles shift a curve a little, so it ends with them all."""
+        for _ in range(N_FINE):
+            point = self._step(point, 0.07, target, 2, 24)
+        slopes = self._last_clouds().slopes()
+        checked = []
+        for _ in range(N_CHECKS):
+            misses = target - self.mean_curve(point, 6)
+            checked.append((np.nanmean(misses**2), point))
+            point = (point + _gauss_newton(slopes, misses, 0.06)).clip(0, 1)
+        return min(checked, key=itemgetter(0))[1]
 
-    def descend(self, start: Floats, reach: float, generations: int, target: Floats) -> Floats:
-        from cmaes import CMA
-
-        cube = np.tile([0.0, 1.0], (len(start), 1))
-        seed = int(self.rng.integers(2**31))
-        optimiser = CMA(start, reach, cube, seed=seed, population_size=POPULATION)
-        for _ in range(generations):
-            points = np.array([optimiser.ask() for _ in range(POPULATION)])
-            errors = squared_errors(self.curves(points), target)
-            optimiser.tell(list(zip(points, errors, strict=True)))
-        return optimiser.mean.clip(0, 1)
-
-    def leeway(self, best: Floats, counted: np.ndarray, noise_variance: float) -> Floats:
-        """Each coordinate's SD, with the others free to make up for it, from the curve's slopes."""
-        points = self.rng.normal(best, 0.08, (N_AROUND, len(best))).clip(0, 1)
-        curves = np.concatenate([self.curves(some) for some in np.split(points, 8)])
-        steps = points - points.mean(axis=0)
+    def leeway(self, counted: np.ndarray, noise_variance: float) -> Floats:
+        """Each coordinate's SD after `finish`, with the others free to make up for it."""
         # The two runs' luck is independent, so it drops out of the product of their slopes.
-        first, second = (np.linalg.lstsq(steps, curves[:, run, counted])[0] for run in (0, 1))
+        first, second = (self._last_clouds().slopes(run)[:, counted] for run in np.s_[:1, 1:])
         strengths, directions = np.linalg.eigh(first @ second.T + second @ first.T)
         precisions = np.maximum(strengths, 0) / (2 * noise_variance) + 12  # A flat prior's is 12.
         return np.sqrt(directions**2 @ (1 / precisions))
 
+    def _ranked(self, points: Floats, target: Floats, n_runs: int, n_particles: int) -> Floats:
+        curves = self.curves(points, n_runs, n_particles).mean(axis=1)
+        return points[np.nanmean((curves - target) ** 2, axis=1).argsort()]
 
-def squared_errors(curves: Floats, target: Floats) -> Floats:
-    """That of each point's mean curve."""
-    return np.nanmean((curves.mean(axis=1) - target) ** 2, axis=1)
+    def _step(
+        self, centre: Floats, reach: float, target: Floats, n_runs: int, n_particles: int
+    ) -> Floats:
+        half = self.rng.normal(0, reach, (CLOUD // 2, len(centre)))
+        points = (centre + np.r_[half, -half]).clip(0, 1)
+        curves = [self.curves(some, n_runs, n_particles) for some in np.split(points, 2)]
+        cloud = Cloud(points, np.concatenate(curves))
+        self.clouds.append(cloud)
+        self.report(min(len(self.clouds) / N_STEPS, 1))
+        misses = target - cloud.curves.mean(axis=(0, 1))
+        return (points.mean(axis=0) + _gauss_newton(cloud.slopes(), misses, 2 * reach)).clip(0, 1)
+
+    def _last_clouds(self) -> Cloud:
+        return Cloud(*map(np.concatenate, zip(*self.clouds[-N_FINE:], strict=True)))
+
+
+def _gauss_newton(slopes: Floats, misses: Floats, longest: float) -> Floats:
+    """The step toward least squares, damped just enough to be no longer than `longest`."""
+    counted = np.isfinite(misses)
+    slopes = slopes[:, counted]
+    for damping in np.geomspace(1e-3, 1e5, 33):
+        stiffness = slopes @ slopes.T + damping * np.eye(len(slopes))
+        step = np.linalg.solve(stiffness, slopes @ misses[counted])
+        if np.linalg.norm(step) < longest:
+            break
+    return step
