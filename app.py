@@ -29,13 +29,19 @@ def main() -> None:
         for section, pages in PAGES.items()
     }
     page = st.navigation(sections, position="top")
-    shell.show(page, in_menu=page.title not in PAGES[""].values(), saving=["game/saved.js"])
+    shell.show(
+        page,
+        in_menu=page.title not in PAGES[""].values(),
+        has_controls=page.url_path not in ("play", "data"),
+        opens_on_a_chart=page.url_path in ("learn", "compare", "paper", "questions"),
+        saving=["game/saved.js"],
+    )
 
 
 def warm_up() -> None:
-    from contextmem.spatial.ui import player  # Slow to import, so not before the server listens.
+    from contextmem import precompile  # Slow to import, so not before the server listens.
 
-    player.warm_up()
+    precompile.warm_up()
 
 
 # With a function as the entry, a cold link to any page still goes through the navigation.

@@ -35,8 +35,7 @@ else:
         subjects.offer_real_data(always=True)
     subjects.introduce_group(group)
 
-    with charts.preloading():
-        replication = compute(partial(replicate, group, seed), "Running the paper's grid")
+    replication = compute(partial(replicate, group, seed), "Running the paper's grid")
     marks = {"yes": ":green[✓ yes]", "no": ":red[✗ no]", "cannot tell": ":gray[cannot tell]"}
     table = compute(partial(claims_table, replication)).replace({"Agrees": marks})
     st.table(table, border="horizontal", hide_index=True)

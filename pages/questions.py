@@ -63,8 +63,7 @@ if all({"responses", "predictions"} <= set(each.missing) for each in group):
     group_questions.show_their_own_settings(group, seed)
 else:
     subjects.introduce_group(group)
-    with charts.preloading():
-        fits = compute(partial(fit_group, group, seed), "Fitting everyone")
+    fits = compute(partial(fit_group, group, seed), "Fitting everyone")
     with fits_button:
         whose = subject.group or describe(group).removeprefix("the ")
         table = partial(fits_table, by_name(group), fits)

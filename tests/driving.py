@@ -6,9 +6,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 ROOT = Path(__file__).parent.parent
 CHROMIUM = os.environ.get("CHROMIUM") or next(
@@ -60,14 +62,14 @@ def serve(command=APP, cwd=ROOT, port=0, **environment):
     """`command` ends with the flag that takes the port."""
     port = port or free_port()
     variables = os.environ | {name: str(value) for name, value in environment.items()}
-    process = subprocess.Popen(
-        [*command, str(port)], cwd=cwd, env=variables, stdout=subprocess.DEVNULL
-    )
+    process = psutil.Popen([*command, str(port)], cwd=cwd, env=variables, stdout=subprocess.DEVNULL)
     try:
         wait_for_port(port, process)
         yield Server(f"http://127.0.0.1:{port}", process.pid)
     finally:
-        process.kill()
+        for each in [*process.children(), process]:  # It may be compiling ahead.
+            with suppress(psutil.NoSuchProcess):
+                each.kill()
         process.wait()
 
 

@@ -40,13 +40,15 @@ class _CompileWatch(Listener):  # type: ignore[misc]
 
     def on_start(self, event: Event) -> None:
         self.depth += 1
-        has_compiled.set()
+        if event.data["dispatcher"].stats.cache_path:
+            was_missing.set()
 
     def on_end(self, event: Event) -> None:
         self.depth -= 1
 
 
-has_compiled = threading.Event()  # Set once a kernel turns out to be missing from the disk.
+was_missing = threading.Event()  # Set once a kernel that belongs on the disk is not there.
+being_compiled: set[str] = set()  # The packages whose kernels another process is compiling.
 _watch = _CompileWatch()
 register("numba:compile", _watch)
 

@@ -1,7 +1,6 @@
 """Showing figures that do not animate."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 import numpy as np
 import plotly.graph_objects as go
@@ -25,17 +24,6 @@ def choose_format() -> None:
         key="figure_format",
         persist_state="session",
     )
-
-
-@contextmanager
-def preloading() -> Iterator[None]:
-    """Have the browser load Plotly while the page computes its first figure, and not after."""
-    slot = st.container(key="preload").empty()
-    if not st.session_state.get("has_plotly"):
-        slot.plotly_chart(go.Figure(layout={"template": {"layout": {}}}), key="preloaded")
-    yield
-    slot.empty()
-    st.session_state["has_plotly"] = True
 
 
 def chart(figure: Figure, key: str, on_click: Callable[[float, float], None] | None = None) -> None:

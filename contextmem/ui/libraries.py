@@ -9,5 +9,5 @@ _importing = threading.Lock()
 def import_the_libraries() -> None:
     """One thread at a time: two that import pandas and Numba at once can meet half-made modules."""
     with _importing:
-        for library in ("numba", "pandas", "scipy.linalg"):
+        for library in ("numba", "pandas"):
             import_module(library)

@@ -39,7 +39,7 @@ def show_player(drawing: str, key: str, show: bytes, view: View, **callbacks: An
         for name, control in view.items():
             control.take(chosen.get(name))
 
-    mount(module_of(drawing), styles_of(drawing), key, show, **callbacks)
+    mount(module_of(drawing), styles_of(drawing), f"player_{key}", show, **callbacks)
     if not view:
         return
     # Apart from the show, so that a change of view does not send every frame again.

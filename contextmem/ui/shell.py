@@ -1,6 +1,6 @@
 """What surrounds every page."""
 
-import subprocess
+import gc
 import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -9,14 +9,19 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 import streamlit as st
 
 from contextmem.core.errors import APOLOGY, InputError
-from contextmem.core.paths import PACKAGE
 from contextmem.plotting.assets import page_styles, read_asset
 from contextmem.ui import browser_store, link, viewport
 from contextmem.ui.libraries import import_the_libraries
 from contextmem.ui.text import refuse
 
 
-def show(page: st.Page, in_menu: bool = False, saving: Sequence[str] = ()) -> None:
+def show(
+    page: st.Page,
+    in_menu: bool = False,
+    has_controls: bool = True,
+    opens_on_a_chart: bool = False,
+    saving: Sequence[str] = (),
+) -> None:
     st.set_page_config(f"{page.title} · contextmem", read_asset("shell/icon.svg"), layout="wide")
     # Streamlit marks the current page in the top bar, but not the menu that holds it.
     styles = "shell/app.css", "player/slider.css", *["shell/in_menu.css"] * in_menu
@@ -24,9 +29,9 @@ def show(page: st.Page, in_menu: bool = False, saving: Sequence[str] = ()) -> No
     # The slot always exists, so that progress never moves or remounts the page below.
     with st.container(key="status"):
         st.session_state["status_slot"] = st.empty()
-        viewport.watch()
+        viewport.watch(opens_on_a_chart)
         browser_store.connect(saving)
-    viewport.begin()
+    viewport.begin(has_controls)
     link.begin(page.url_path)
     import_the_libraries()
     try:
@@ -56,22 +61,14 @@ def starting_with(
 
     def in_the_background() -> None:
         import_the_libraries()
-        threading.Thread(target=_compile_the_rest, daemon=True).start()
         warm_up()
 
     @asynccontextmanager
     async def lifespan(_app: object) -> AsyncIterator[None]:
         # A thread that reads a file holds Python's lock for this long each time another needs it.
         sys.setswitchinterval(0.0005)
+        gc.set_threshold(20_000)  # Or collecting takes a tenth of importing and compiling.
         threading.Thread(target=in_the_background, daemon=True).start()
         yield
 
     return lifespan
-
-
-def _compile_the_rest() -> None:
-    from contextmem.core.compiled import has_compiled  # Slow to import.
-
-    has_compiled.wait()
-    command = [sys.executable, "-m", "contextmem.precompile"]
-    subprocess.run(command, cwd=PACKAGE.parent, stdout=subprocess.DEVNULL, check=False)

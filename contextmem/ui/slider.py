@@ -23,7 +23,7 @@ class Slider(Control[float]):
     def show(self, follow: bool = False) -> float:
         """With `follow`, the page reruns during a drag as fast as it can."""
         data = self.description() | {"follow": follow}
-        mount_with_courier("player/slider.js", f"control_{self.key}", data, self.take)
+        mount_with_courier("player/slider.js", f"slider_{self.key}", data, self.take)
         return self.value
 
     def description(self) -> dict[str, Any]:

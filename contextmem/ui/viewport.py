@@ -1,20 +1,25 @@
 """The kind of screen that the visitor has, and where the controls go on it."""
 
+from pathlib import Path
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from contextmem.ui.components import mount
 
+# Streamlit fetches Plotly only once it has a chart to draw, which takes a second.
+PLOTLY = [path.name for path in Path(st.__file__).parent.glob("static/static/js/PlotlyChart.*.js")]
 
-def watch() -> None:
+
+def watch(opens_on_a_chart: bool) -> None:
     def remember() -> None:
         st.session_state["screen_kind"] = st.session_state["screen"]["screen"]["kind"]
 
     mount(
         "shell/viewport.js",
-        ["shell/viewport.css"],
+        [],
         "screen",
-        {"known": kind()},
+        {"known": kind(), "plotly": PLOTLY, "opensOnAChart": opens_on_a_chart},
         on_screen_change=remember,
     )
 
@@ -24,7 +29,9 @@ def kind() -> str:
     return st.session_state.get("screen_kind", "usual")
 
 
-def begin() -> None:
+def begin(has_controls: bool) -> None:
+    if has_controls and kind() != "phone":  # It holds their place until they come.
+        st.sidebar.container(key="no_controls_yet", height=400, border=False)
     st.session_state["controls_area"] = None if kind() == "phone" else st.sidebar
 
 

@@ -57,8 +57,8 @@ def test_the_consensus_is_the_story_that_most_runs_tell(labels, random):
 
     story = in_order(labels)
     dissent = in_order([random.randrange(3) for _ in story])
-    assert list(consensus(np.array([story]))) == story
-    assert list(consensus(np.array([dissent, story, story]))) == story
+    assert list(consensus(np.int16([story]), len(story))) == story
+    assert list(consensus(np.int16([dissent, story, story]), len(story))) == story
 
 
 @pytest.mark.parametrize(("alpha", "rho"), [(1, 0.5), (0.01, 0.9), (10, 0)])

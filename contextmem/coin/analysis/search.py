@@ -107,7 +107,7 @@ class Search:
         return points[0]
 
     def finish(self, point: Floats, target: Floats) -> Floats:
-        """The floor of its valley. Few particles shift a curve a little, so it ends with them all."""
+        """The floor of its valley. Fewer particles shift a curve, so it ends with them all."""
         for _ in range(N_FINE):
             point = self._step(point, 0.07, target, 2, 24)
         slopes = self._last_clouds().slopes()

@@ -3,7 +3,6 @@
 A page gets `show`, and a drag gets only `model_part`, which is what `show` is made of.
 """
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -57,7 +56,7 @@ def show(experiment: Experiment, asked: Asked, staging: Staging) -> bytes:
     )
 
 
-def simulation(experiment: Experiment, used: Asked) -> Callable[[], dict[str, Outcome]]:
+def simulation(experiment: Experiment, used: Asked) -> partial[dict[str, Outcome]]:
     """A job to share, which is the same whichever condition is looked inside."""
     runs = used.n_runs, used.n_particles, used.seed
     return partial(run_paradigm, experiment.conditions(), used.parameters, *runs, experiment.rates)

@@ -1,19 +1,20 @@
 """One story from many runs' stories."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from contextmem.core.arrays import Ints
 from contextmem.core.compiled import kernel
 
 
 @kernel
-def consensus(stories: Ints) -> Ints:
-    """From (runs, dots) labels, the labels that most runs would agree with.
+def consensus(stories: NDArray[np.int16], n_dots: int) -> Ints:
+    """From (runs, dots) labels, those of the first `n_dots` that most runs would agree with.
 
     Each dot in turn joins the context whose dots the runs most often put with it, if they do so
     more than half the time, and otherwise opens a new one. A single story comes back as it is.
     """
-    n_runs, n_dots = stories.shape
+    n_runs = len(stories)
     labels = np.empty(n_dots, np.int64)
     sizes = np.zeros(n_dots, np.int64)
     votes = np.zeros(n_dots, np.int64)

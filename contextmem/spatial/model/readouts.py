@@ -153,14 +153,14 @@ def telling_story(history: History, trial: int, run: int, n_runs: int) -> Ints:
     the most probable stories would all lean the same way.
     """
     row = history.particles[trial]
-    chosen = 0
+    chosen = np.int64(0)  # For a plain 0, Numba would compile `story` a second time.
     remaining = (run + 0.5) / n_runs
     for place in range(len(row)):
         is_better = row[place].log_joint > row[chosen].log_joint if n_runs == 1 else remaining > 0
         if row[place].weight > 0 and is_better:
-            chosen = place
+            chosen = np.int64(place)
         remaining -= row[place].weight
-    return story(history, trial, chosen)
+    return story(history, trial, int(chosen))
 
 
 class Noise(NamedTuple):

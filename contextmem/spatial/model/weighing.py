@@ -6,7 +6,7 @@ from contextmem.core.arrays import Floats, Records
 from contextmem.core.compiled import kernel, step
 from contextmem.spatial.model.contexts import EMPTY, density
 from contextmem.spatial.model.particles import History
-from contextmem.spatial.model.readouts import Belief, mixture_density
+from contextmem.spatial.model.readouts import Belief
 from contextmem.spatial.model.transitions import Grill, move_probabilities
 
 CHOICES = ("Stay", "Return", "New")
@@ -40,22 +40,23 @@ def weigh_choices(
         prior[NEW] = joint[NEW] = 1.0
         return odds
 
+    particles = history.particles[trial - 1]
     redrawn = np.zeros(len(before.usual))  # P(a draw, and it picks this context, which is current)
-    for particle in history.particles[trial - 1]:
+    for particle in particles:
         _, per_draw, _ = move_probabilities(grill, particle.draws)
         redrawn[particle.context] += particle.weight * per_draw * particle.own_draws
-    staying = grill.rho * before.current + redrawn
-    returning = (1 - grill.rho) * before.usual - redrawn
-    returning[EMPTY] = 0.0
-    for index in range(len(returning)):
-        if returning[index] <= 1e-12 * redrawn[index]:  # What rounding left.
-            returning[index] = 0.0
-
-    prior[STAY], prior[RETURN], prior[NEW] = prior_of_choices(history.particles[trial - 1], grill)
-    joint[STAY] = mixture_density(history.prior, history.pool, staying, dot)
-    joint[RETURN] = mixture_density(history.prior, history.pool, returning, dot)
-    joint[NEW] = prior[NEW] * density(history.prior, history.pool[EMPTY], dot)
-    joint /= joint.sum()
+    prior[STAY], prior[RETURN], prior[NEW] = prior_of_choices(particles, grill)
+    for index in range(len(redrawn)):
+        staying = grill.rho * before.current[index] + redrawn[index]
+        drawn = (1 - grill.rho) * before.usual[index] - redrawn[index]
+        if staying > 0 or drawn > 0:
+            fit = density(history.prior, history.pool[index], dot)
+            joint[STAY] += staying * fit
+            if drawn > 1e-12 * redrawn[index]:  # Any less is what rounding left.
+                joint[NEW if index == EMPTY else RETURN] += drawn * fit
+    total = joint[STAY] + joint[RETURN] + joint[NEW]
+    for choice in range(3):
+        joint[choice] /= total
     return odds
 
 

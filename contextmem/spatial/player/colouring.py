@@ -99,7 +99,7 @@ def _colour_frames(
     stop: int,
 ) -> None:
     for frame in range(first, stop):
-        labels = consensus(stories[frame, :, : trials[frame]])
+        labels = consensus(stories[frame], trials[frame])
         found.agreement[frame] = agreement(labels, blocks)
         colour_of = _colours_of_contexts(labels, flags)
         for dot in range(len(labels)):

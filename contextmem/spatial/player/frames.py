@@ -154,8 +154,9 @@ def _read(
         if believed_at < trial - 1:
             belief = readouts.belief_at(history, trial - 1, grill.alpha)
         odds = weigh_choices(history, belief, grill, dots[trial - 1], trial)
-        for stage, choice in np.ndindex(2, 3):
-            sheet.odds[run, frame, stage, choice] = odds[stage, choice]
+        for stage in range(2):
+            for choice in range(3):
+                sheet.odds[run, frame, stage, choice] = odds[stage, choice]
         for other in range(len(sheet.grills)):
             its_grill = Grill(sheet.grills[other, 0], sheet.grills[other, 1])
             prior = prior_of_choices(history.particles[trial - 1], its_grill)

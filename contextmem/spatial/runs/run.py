@@ -95,7 +95,7 @@ class Run:
             readouts.telling_story(history, trial, run, len(self.histories))
             for run, history in enumerate(self.histories)
         ]
-        return stories[0] if len(stories) == 1 else consensus(np.array(stories))
+        return stories[0] if len(stories) == 1 else consensus(np.array(stories, np.int16), trial)
 
     def n_contexts(self, trial: int | None = None) -> float:
         """E[number of contexts | dots up to `trial`]."""

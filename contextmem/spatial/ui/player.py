@@ -7,11 +7,10 @@ from typing import Any
 import streamlit as st
 
 from contextmem.plotting.parts import Part
-from contextmem.spatial.data.demonstrations import demonstration_subjects, opening_of
+from contextmem.spatial.data.demonstrations import opening_of
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.settings import HORIZONS
 from contextmem.spatial.player import scenes
-from contextmem.spatial.ui.dot_controls import START
 from contextmem.ui import link
 from contextmem.ui.computing import compute
 from contextmem.ui.controls import Control
@@ -64,8 +63,3 @@ def _open_on_its_trial(subject: Subject, at: Control[str]) -> None:
     elif st.session_state.get("opened") != subject.title:
         start.reset()
     st.session_state["opened"] = subject.title
-
-
-def warm_up() -> None:
-    """Load the compiled filter, or compile it."""
-    scenes.show("single", scenes.Side(demonstration_subjects()["simulated-demo-alpha"], START))

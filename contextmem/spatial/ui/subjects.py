@@ -1,13 +1,14 @@
 """The subjects a visitor can see: the server's, and their own, which nobody else can."""
 
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 import streamlit as st
+from cachetools import LRUCache, cached
 
 from contextmem.core.errors import InputError
 from contextmem.core.paths import SAMPLE_DATA
@@ -37,7 +38,7 @@ GAME_KEY = "contextmem-game"  # A class's game has its code after this.
 OWN_GAME = "Your game"
 
 
-@lru_cache(maxsize=4)
+@cached(LRUCache(4), condition=threading.Condition())  # The launch and a first visitor both ask.
 def _served(path: str | None, fetched: tuple[Path, ...]) -> tuple[dict[str, Subject], str]:
     """Subjects with the default source first, and any trouble in reading them."""
     subjects: dict[str, Subject] = {}
@@ -62,9 +63,24 @@ def _served(path: str | None, fetched: tuple[Path, ...]) -> tuple[dict[str, Subj
     return subjects, trouble
 
 
+def _served_now() -> tuple[dict[str, Subject], str]:
+    return _served(os.environ.get(DATA_VARIABLE), tuple(published.fetched()))
+
+
+def opening_group() -> list[Subject]:
+    """The group that a new visitor sees."""
+    first, *others = _served_now()[0].values()
+    return [first, *(each for each in others if group_key(each) == group_key(first))]
+
+
+def opening_subject(group: Sequence[Subject]) -> Subject:
+    """The paper's figures are of subject 4."""
+    return next((each for each in group if (each.origin, each.name) == ("real", "4")), group[0])
+
+
 def served() -> dict[str, Subject]:
     if "served" not in st.session_state:
-        subjects, trouble = _served(os.environ.get(DATA_VARIABLE), tuple(published.fetched()))
+        subjects, trouble = _served_now()
         st.session_state["served"] = subjects
         if trouble:
             link.notify(trouble)
@@ -107,8 +123,7 @@ def subject_choice(demonstrations: bool = False, key: str = "subject") -> Choice
         wait_until_open()
     if "/" in (chosen := link.settings().get(key, "")) and chosen not in subjects:
         link.notify(f"{chosen} is no longer in this browser, so another subject is shown.")
-    first = next(iter(served().values()))
-    start = "4" if first.origin == "real" and "4" in subjects else first.name
+    start = opening_subject(group_called(group_key(next(iter(served().values()))))).name
     labels = {name: _in_the_menu(subject) for name, subject in subjects.items()}
     gone = "that data is not in this browser. Add it on Data or Play"
     return Choice(key, "Subject", start, None, labels, unknown=gone)
@@ -182,6 +197,5 @@ def offer_real_data(always: bool = False) -> None:
                 refuse(error)
                 return
             del st.session_state["served"]
-        real = [subject for subject in served().values() if subject.origin == "real"]
-        select(real[min(3, len(real) - 1)])
+        select(opening_subject([each for each in served().values() if each.origin == "real"]))
         st.rerun()

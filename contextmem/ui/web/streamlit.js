@@ -7,6 +7,7 @@ export const ST_SIDEBAR_HEADER = "[data-testid=stSidebarHeader]";
 export const ST_SIDEBAR_CONTENT = "[data-testid=stSidebarUserContent]";
 export const ST_PAGE_LINK = "[data-testid=stSidebarNavLink]";
 export const ST_CLOSE_SIDEBAR = "[data-testid=stSidebarCollapseButton] button";
+export const ST_TOP_BAR = "[data-testid=stHeader]";
 export const ST_MENU = "[data-testid=stTopNavSection]";
 export const ST_STATUS = "[data-testid=stStatusWidget]";
 export const ST_STACK = "[data-testid=stVerticalBlock]";

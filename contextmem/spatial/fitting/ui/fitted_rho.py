@@ -2,19 +2,21 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import streamlit as st
 
 from contextmem.core.estimate import Estimate
 from contextmem.spatial.data.subject import Subject
-from contextmem.spatial.fitting.sentences import on_stickiness
-from contextmem.spatial.fitting.stickiness import Stickiness, fit_stickiness
 from contextmem.spatial.ui import subjects
 from contextmem.spatial.ui.dot_controls import DOTS, RHO
 from contextmem.ui import link
 from contextmem.ui.computing import compute
 from contextmem.ui.controls import SEED
+
+if TYPE_CHECKING:
+    from contextmem.spatial.fitting.stickiness import Stickiness
 
 LABEL = "Use this person's ρ"
 MARKED = "fitted"  # The link's key for the subject whose interval is on the slider.
@@ -29,6 +31,8 @@ def settings_for(subject: Subject, rho: Estimate) -> dict[str, object]:
 def show_controls_for(subject: Subject) -> None:
     def offer() -> None:
         if found and not rho:
+            from contextmem.spatial.fitting.sentences import on_stickiness
+
             st.caption(on_stickiness(found))
         elif "predictions" not in subject.missing and st.button(
             f":primary[{LABEL}]" + (f": {rho:.2f}" if rho else ""),
@@ -46,5 +50,7 @@ def show_controls_for(subject: Subject) -> None:
     DOTS._replace(rho=replace(RHO, band=band)).show(subject.space, under_rho=offer)
 
 
-def _fitted(subject: Subject) -> Stickiness | None:
+def _fitted(subject: Subject) -> "Stickiness | None":
+    from contextmem.spatial.fitting.stickiness import fit_stickiness  # It would delay Explore.
+
     return compute(partial(fit_stickiness, subject, SEED.value), "Fitting")

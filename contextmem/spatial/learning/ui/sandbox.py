@@ -67,7 +67,7 @@ def _undo() -> None:
 
 def _take_clicks() -> None:
     """The player sends all its clicks since it appeared; only the new ones are added."""
-    clicks = st.session_state["sandbox"]["clicks"]
+    clicks = st.session_state["player_sandbox"]["clicks"]
     if not store().is_open:  # A new session hears the old one's clicks, which are saved already.
         st.session_state["sandbox_taken"] = clicks["since"], len(clicks["points"])
         return

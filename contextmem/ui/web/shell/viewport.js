@@ -1,3 +1,4 @@
+import { element } from "../dom.js";
 import {
   isConnected,
   ST_BUTTON,
@@ -5,8 +6,12 @@ import {
   ST_CLOSE_SIDEBAR,
   ST_MAIN,
   ST_PAGE_LINK,
+  ST_TOP_BAR,
   watchConnection,
 } from "../streamlit.js";
+
+const QUIET_MS = 6000; // By when the first picture has usually come.
+let isFetching = false;
 
 /** Tells Python what kind of screen this is, so that figures can be laid out for it. */
 export default function render({ parentElement, data, setStateValue }) {
@@ -27,6 +32,7 @@ export default function render({ parentElement, data, setStateValue }) {
     query.addEventListener("change", report, { signal: listening.signal });
   addEventListener("click", keepInSight, { capture: true, signal: listening.signal });
   addEventListener("click", closeMenu, { signal: listening.signal });
+  loadAhead(data, listening.signal);
   // A restarted server would ignore the visitor's first move, so give it a rerun to start from.
   const reconnecting = watchConnection(() => isConnected() && report());
   parentElement.stopWatching = () => {
@@ -36,6 +42,22 @@ export default function render({ parentElement, data, setStateValue }) {
 
   if (kind() !== data.known) report();
   return parentElement.stopWatching;
+}
+
+/** Plotly would stall a drag as it starts, so it waits until the pointer heads for another page. */
+function loadAhead({ plotly, opensOnAChart }, signal) {
+  import("../dots/dots.js");
+  for (const file of plotly) {
+    const { href } = new URL(`static/js/${file}`, location.href);
+    const start = () => import(href).catch(() => {});
+    if (opensOnAChart) start();
+    addEventListener("pointerover", ({ target }) => target.closest?.(ST_TOP_BAR) && start(), {
+      signal,
+    });
+    const link = element("link", { rel: "modulepreload", href });
+    if (!isFetching) setTimeout(() => document.head.append(link), QUIET_MS);
+    isFetching = true;
+  }
 }
 
 /** On a phone, the controls lie over the bottom of the page, and what they change may be off it. */
