@@ -15,9 +15,9 @@ from contextmem.spatial.data.design import Session
 from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.playing import classes
 from contextmem.spatial.simulation.people import Mind, person_like
-from contextmem.spatial.simulation.samples import unanswered
 from contextmem.spatial.simulation.worlds import world
 from tests.driving import chromium, new_page, serve
+from tests.samples import unanswered
 
 N_GAMES = 200
 SPREAD_SECONDS = 5

@@ -117,7 +117,7 @@ class Visitor:
                 urgent = [at for at in missing if at in beside and at + 13 not in arrived]
                 questions = [question(at, True) for at in urgent]
                 questions += [question(at) for at in missing]
-                about = {"drawing": drawing, "tickets": [scene["ticket"]]}
+                about = {"drawing": drawing, "data": [scene["data"]]}
                 await live.send(json.dumps(about | {"questions": questions}))
                 sent = beside
             await asyncio.sleep(1 / 60)

@@ -8,7 +8,7 @@ import contextmem as cm
 from contextmem.spatial.data.design import Session, full_session, short_session
 from contextmem.spatial.model.spaces import Line, Ring
 from contextmem.spatial.simulation.people import Mind, clicking, person_like
-from contextmem.spatial.simulation.samples import unanswered
+from tests.samples import unanswered
 
 
 def change_points(rng, space, n_trials, episode):

@@ -10,7 +10,7 @@ from benchmarks.designs import DESIGNS
 from contextmem.coin.data.person import Person, people_as_csv
 from contextmem.spatial.data.subject import Predictions
 from contextmem.spatial.data.writing import subjects_as_csv
-from contextmem.spatial.simulation.samples import Mind, simulate_subject
+from tests.samples import Mind, simulate_subject
 
 # Folder -> (subjects, sessions of 200 trials each)
 SIZES = {"usual": (8, 1), "2,000 trials": (8, 10), "80 subjects": (80, 1)}

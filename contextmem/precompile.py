@@ -44,7 +44,7 @@ def warm_up() -> None:
         threading.Thread(target=_compile_elsewhere, args=(part, turn), daemon=True).start()
     try:
         group = subjects.opening_group()
-        scenes.show("single", scenes.Side(subjects.opening_subject(group), START))
+        scenes.movie("single", scenes.Scene(subjects.opening_subject(group), START))
     finally:
         explored.set()
     time.sleep(FIRST_PAGE_SECONDS)
@@ -101,7 +101,7 @@ def _analyses() -> None:
     simulate(subject, 1, strategy="best guess")
     replicate([subject], 0)
     for each in load(SAMPLE_DATA / "line_and_ring" / "simulated-line.csv").values():
-        scenes.show("single", scenes.Side(each, PAPER._replace(n_particles=2)))
+        scenes.movie("single", scenes.Scene(each, PAPER._replace(n_particles=2)))
 
 
 if __name__ == "__main__":

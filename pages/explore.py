@@ -24,8 +24,8 @@ with controls_area():
 with st.container(horizontal=True, vertical_alignment="center", key="introduction"):
     st.markdown(literal(introduction(subject)), width="content")
     st.page_link("pages/learn.py", label="Learn how it works →")
-side = DOTS.side(subject)
-player.play("single", side)
+scene = DOTS.scene(subject)
+player.play("single", scene)
 if exports.open:
     with exports:
-        offer_exports(side)
+        offer_exports(scene)

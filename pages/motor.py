@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from contextmem.coin.data.paradigms import CUED_PARAMETERS, PARADIGMS, Paradigm
-from contextmem.coin.figures.scenes import Staging
-from contextmem.coin.figures.tickets import MEASURED, Asked, Experiment
+from contextmem.coin.figures.experiment import MEASURED, Experiment, Settings
+from contextmem.coin.figures.scenes import Scene
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.two_rate import CLASSIC
 from contextmem.coin.ui import player
@@ -15,6 +15,7 @@ from contextmem.coin.ui.fitting import ASKED, BIAS, Fitting
 from contextmem.coin.ui.motor_controls import RUNS, ParameterControls
 from contextmem.coin.ui.people import choose_measured
 from contextmem.coin.ui.phase_table import PhaseTable
+from contextmem.core.arrays import Floats
 from contextmem.ui import link
 from contextmem.ui.controls import SEED, Choice, Control
 from contextmem.ui.viewport import controls_area
@@ -56,7 +57,7 @@ def show_paradigm(name: str, paradigm: Paradigm) -> None:
 
     experiment = Experiment(name, shown, tuple(table.value for table in tables))
     with picture:
-        show_experiment(experiment, controls, Staging(paradigm.title), reset)
+        show_experiment(experiment, controls, paradigm.title, reset)
 
 
 def show_measured() -> None:
@@ -76,14 +77,18 @@ def show_measured() -> None:
         cues=tuple(person.cues) if person.cues else None,
         rates=fitting.fit.two_rate_parameters if fitting.fit else CLASSIC,
     )
-    staging = Staging(f"{person.name}, in {measured.group}", reaches=person.adaptation)
-    show_experiment(experiment, controls, staging, lambda: ASKED.set(""))
+    title = f"{person.name}, in {measured.group}"
+    show_experiment(experiment, controls, title, lambda: ASKED.set(""), person.adaptation)
     fitting.show_results()
     fitting.work()
 
 
 def show_experiment(
-    experiment: Experiment, controls: ParameterControls, staging: Staging, reset: Callable[[], None]
+    experiment: Experiment,
+    controls: ParameterControls,
+    title: str,
+    reset: Callable[[], None],
+    reaches: Floats | None = None,
 ) -> None:
     def reset_all() -> None:
         reset()
@@ -106,15 +111,15 @@ def show_experiment(
                 if experiment.phenomenon == MEASURED:
                     BIAS.show_as_buttons()
                 controls.show_folded()
-        asked = Asked(controls.value, RUNS.value, SEED.value)
+        asked = Settings(controls.value, RUNS.value, SEED.value)
         with st.container(horizontal=True, gap="xsmall"):
             st.button("Reset", on_click=reset_all)
             exports = st.popover("Export", key="export", on_change="rerun")
-    staging = staging._replace(sliders=controls.keys)
-    player.play(experiment, asked, staging)
+    scene = Scene(experiment, asked, title, controls.keys, reaches)
+    player.play(scene)
     if exports.open:
         with exports:
-            player.offer_exports(experiment, asked, staging)
+            player.offer_exports(scene)
 
 
 with controls_area():

@@ -10,8 +10,8 @@ import pytest
 
 from contextmem.cli import main
 from contextmem.coin.model.two_rate import two_rate
-from contextmem.spatial.simulation.samples import SAMPLE_MINDS
 from tests.conftest import ROOT
+from tests.samples import SAMPLE_MINDS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -1,6 +1,6 @@
 """The player as one HTML file that needs no server.
 
-A drawing is a folder of ui/web/ with NAME.js and NAME.css in it, and a show is made by `pack`.
+A drawing is a folder of ui/web/ with NAME.js and NAME.css in it, and a movie is made by `pack`.
 """
 
 import base64
@@ -21,7 +21,7 @@ class Grid(NamedTuple):
 
     sliders: Sequence[Mapping[str, Any]] = ()  # As web/player/slider.js takes them.
     stops: Mapping[str, Sequence[float]] = {}  # By the name of their setting.
-    cells: Sequence[bytes] = ()  # A packed part of a scene, for every combination of stops.
+    cells: Sequence[bytes] = ()  # A packed result for every combination of stops.
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,7 +45,7 @@ class Page:
 
 def offline_page(
     drawing: str,
-    show: bytes,
+    movie: bytes,
     view: Mapping[str, str],
     title: str,
     grid: Grid | None = None,
@@ -61,7 +61,7 @@ def offline_page(
         view=json.dumps(view),
         sliders=json.dumps(sliders),
         stops=json.dumps(stops),
-        packed="\n".join(base64.b64encode(each).decode() for each in (show, *cells)),
+        packed="\n".join(base64.b64encode(each).decode() for each in (movie, *cells)),
     )
     return Page(title, text)
 

@@ -16,7 +16,7 @@ import streamlit as st
 
 from contextmem.core.errors import InputError
 from contextmem.ui import link
-from contextmem.ui.components import mount_with_courier
+from contextmem.ui.components import mount
 
 MAX_CHARACTERS = 40 * 2**20
 BATCH_CHARACTERS = 6 * 2**20  # In one message, either way. Streamlit's limit is 25 MB.
@@ -141,7 +141,7 @@ def store() -> BrowserStore:
 def connect(sources: Sequence[str]) -> None:
     """`sources` are the modules of web/ that keep items of their own."""
     data = store().for_the_browser() | {"sources": sources}
-    mount_with_courier("shell/store.js", "store", data, store().hear)
+    mount("shell/store.js", "store", data, store().hear)
 
 
 def wait_until_open() -> None:

@@ -9,7 +9,7 @@ import streamlit as st
 from contextmem.plotting.figure import PLOTLY_CONFIG, Figure, Part
 from contextmem.plotting.responsive import fitted
 from contextmem.ui import viewport
-from contextmem.ui.components import mount_with_courier
+from contextmem.ui.components import mount
 
 FORMATS = ("PNG", "SVG")
 
@@ -46,4 +46,4 @@ def chart(figure: Figure, key: str, on_click: Callable[[float, float], None] | N
             )
             on_click(x, y)
 
-        mount_with_courier("shell/chart_clicks.js", f"clicks_{key}", {"chart": key}, take)
+        mount("shell/chart_clicks.js", f"clicks_{key}", {"chart": key}, take)

@@ -17,37 +17,28 @@ export default async (component) => (await loading).default(component);
 """
 
 
-def mount(module: str, styles: Sequence[str], key: str, data: object, **callbacks: Any) -> Any:
-    """Show a module of web/. Registering the same definition again costs next to nothing."""
+def mount(
+    module: str,
+    key: str,
+    data: Any,
+    receive: Callable[[Any], None] | None = None,
+    styles: Sequence[str] = (),
+) -> None:
+    """Show a module of web/. `receive` gets each message from its outbox, once."""
+    receipt = f"{key}_receipt"
+
+    def take() -> None:
+        message = st.session_state[key]["message"]
+        if receive and message and message["id"] != st.session_state.get(receipt):
+            receive(message["content"])
+            st.session_state[receipt] = message["id"]
+
+    # Registering the same definition again costs next to nothing.
     component = st.components.v2.component(
         f"contextmem_{module.removesuffix('.js').replace('/', '_')}",
         js=LOADER.format(address=f"{served_folder()}/{module}"),
         css=read_asset(*styles) or None,
         isolate_styles=False,
     )
-    return component(key=key, data=data, **callbacks)
-
-
-def mount_with_courier(
-    module: str,
-    key: str,
-    data: dict[str, Any],
-    receive: Callable[[Any], None],
-    styles: Sequence[str] = (),
-) -> None:
-    """The same, for a module that sends its messages through web/courier.js until they arrive."""
-    receipt = f"{key}_receipt"
-
-    def take() -> None:
-        message = st.session_state[key]["message"]
-        if message and message["id"] != st.session_state.get(receipt):
-            receive(message["content"])
-            st.session_state[receipt] = message["id"]
-
-    mount(
-        module,
-        styles,
-        key,
-        data | {"receipt": st.session_state.get(receipt)},
-        on_message_change=take,
-    )
+    data = data | {"receipt": st.session_state.get(receipt)} if receive else data
+    component(key=key, data=data, on_message_change=take)

@@ -1,16 +1,17 @@
 """The socket that supplies the player during a drag, which is too fast for a rerun of the page.
 
-A message is JSON: the `drawing` that it is for, each scene's ticket, and all the `questions` that
+A message is JSON: the `drawing` that it is for, each scene's data, and all the `questions` that
 the player still has, the most pressing first. It replaces the message before. A question has:
 
-- `id`, and `scene`, which picks its ticket;
+- `id`, and `scene`, which picks its data;
 - `settings`, and the `frame` on screen, or null for every frame;
 - `stop`, the name of the moving setting, unless it asks for exactly what a page would show;
 - `isQuick`, if the finger is at that stop already, so that some of its runs will do for now;
 - `nearby`, the slider's positions from the stop before to the stop after;
 - `onlyChange`, if the player already holds a scene that differs in that one setting.
 
-A reply is the id in four bytes, and then a packed `part` of a scene or an `error`.
+A reply is the id in four bytes, and then a packed `error`, or a `result` with some of the fields of
+the scene.
 """
 
 import asyncio
@@ -48,7 +49,7 @@ _workers = ThreadPoolExecutor(64, "live")
 
 class _Question(NamedTuple):
     module: str
-    ticket: str
+    data: str
     text: str  # The rest, which is the same for every visitor who wants this picture.
     is_stop: bool
     is_quick: bool
@@ -133,10 +134,10 @@ def _parse(text: str, drawings: Mapping[str, str]) -> dict[int, _Question | None
         questions: dict[int, _Question | None] = {}
         for asked in message["questions"][:MAX_QUESTIONS]:
             number = operator.index(asked.pop("id")) % 2**32
-            ticket = str(message["tickets"][asked.pop("scene")])
+            data = str(message["data"][asked.pop("scene")])
             is_quick = bool(asked.pop("isQuick", False))
             text = json.dumps(asked, sort_keys=True)
-            questions[number] = _Question(module, ticket, text, "stop" in asked, is_quick)
+            questions[number] = _Question(module, data, text, "stop" in asked, is_quick)
         return questions
     return {0: None}
 
@@ -145,7 +146,7 @@ def _reply(question: _Question | None, is_busy: bool, task: Task) -> bytes | Non
     import_the_libraries()
     try:
         if not question:
-            raise InputError("a message must be JSON, with a drawing, tickets and questions")
+            raise InputError("a message must be JSON, with a drawing, data and questions")
         share = (BUSY_SHARE if is_busy else QUICK_SHARE) if question.is_quick else 1
         with working_on(task):
             return shared_results.get(partial(_packed_answer, question, share), cheap=True)
@@ -163,7 +164,7 @@ def _packed_answer(question: _Question, share: float) -> bytes:
     # A visitor's browser is often on this machine, and needs a core to draw with meanwhile.
     cores = max(CORES - 1, 1) if question.is_stop and not question.is_quick else CORES
     with working_on(replace(current_task.get() or Task(), cores=cores)):
-        return _pack(part=answer(json.loads(question.text) | {"ticket": question.ticket}, share))
+        return _pack(result=answer(json.loads(question.text) | {"data": question.data}, share))
 
 
 def _pack(**content: Any) -> bytes:

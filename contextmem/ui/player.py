@@ -1,15 +1,14 @@
 """The player, for any model: on a page, or as one file that plays offline.
 
-A model supplies a drawing, which is a folder of web/ with NAME.js and NAME.css in it, and a show
+A model supplies a drawing, which is a folder of web/ with NAME.js and NAME.css in it, and a movie
 for it, which is made by `plotting.packing.pack`.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from contextmem.plotting.offline import module_of, offline_page, styles_of
-from contextmem.ui.components import mount, mount_with_courier
+from contextmem.ui.components import mount
 from contextmem.ui.controls import Choice, Control, number_between
 from contextmem.ui.downloads import download
 
@@ -34,26 +33,22 @@ def playhead(key: str, start: str = END) -> Playhead:
     return Playhead(key, "Trial", start, None)
 
 
-def show_player(drawing: str, key: str, show: bytes, view: View, **callbacks: Any) -> None:
+def show_player(drawing: str, key: str, movie: bytes, view: View) -> None:
     def take(chosen: dict[str, str]) -> None:
         for name, control in view.items():
             control.take(chosen.get(name))
 
-    mount(module_of(drawing), styles_of(drawing), f"player_{key}", show, **callbacks)
-    if not view:
-        return
-    # Apart from the show, so that a change of view does not send every frame again.
-    mount_with_courier(
-        "player/view.js", f"view_{key}", {"player": key, "view": values_of(view)}, take
-    )
+    mount(module_of(drawing), f"player_{key}", movie, styles=styles_of(drawing))
+    if view:  # Apart from the movie, so that a change of view does not send every frame again.
+        mount("player/view.js", f"view_{key}", {"player": key, "view": values_of(view)}, take)
 
 
 def offer_animation(
-    drawing: str, show: bytes, view: View, title: str, name: str = "contextmem"
+    drawing: str, movie: bytes, view: View, title: str, name: str = "contextmem"
 ) -> None:
     values = values_of(view)
     download(
-        "Animation (HTML)", f"{name}.html", lambda: offline_page(drawing, show, values, title).html
+        "Animation (HTML)", f"{name}.html", lambda: offline_page(drawing, movie, values, title).html
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from contextmem.ui.components import mount_with_courier
+from contextmem.ui.components import mount
 from contextmem.ui.controls import Control, number_between
 
 
@@ -23,7 +23,7 @@ class Slider(Control[float]):
     def show(self, follow: bool = False) -> float:
         """With `follow`, the page reruns during a drag as fast as it can."""
         data = self.description() | {"follow": follow}
-        mount_with_courier("player/slider.js", f"slider_{self.key}", data, self.take)
+        mount("player/slider.js", f"slider_{self.key}", data, self.take)
         return self.value
 
     def description(self) -> dict[str, Any]:

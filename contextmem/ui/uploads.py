@@ -12,7 +12,7 @@ from contextmem.tables.files import SUFFIXES, File
 from contextmem.tables.limits import MAX_BYTES
 from contextmem.ui import link
 from contextmem.ui.browser_store import store
-from contextmem.ui.components import mount_with_courier
+from contextmem.ui.components import mount
 from contextmem.ui.groups import Groups, checked_name
 from contextmem.ui.text import literal
 
@@ -91,7 +91,7 @@ def offer_uploader(groups: Groups[Member], state: Uploads) -> str:
     def refuse(names: list[str]) -> None:
         state.too_large = names
 
-    mount_with_courier("shell/uploader.js", "view_uploader", {"most": 20 * 10**6}, refuse)
+    mount("shell/uploader.js", "view_uploader", {"most": 20 * 10**6}, refuse)
     if files:
         state.take({file.file_id: File(file.name, file.getvalue()) for file in files})
         st.rerun()  # A fresh uploader, which also frees its copies.

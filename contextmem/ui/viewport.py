@@ -12,16 +12,11 @@ PLOTLY = [path.name for path in Path(st.__file__).parent.glob("static/static/js/
 
 
 def watch(opens_on_a_chart: bool) -> None:
-    def remember() -> None:
-        st.session_state["screen_kind"] = st.session_state["screen"]["screen"]["kind"]
+    def remember(screen: str) -> None:
+        st.session_state["screen_kind"] = screen
 
-    mount(
-        "shell/viewport.js",
-        [],
-        "screen",
-        {"known": kind(), "plotly": PLOTLY, "opensOnAChart": opens_on_a_chart},
-        on_screen_change=remember,
-    )
+    data = {"known": kind(), "plotly": PLOTLY, "opensOnAChart": opens_on_a_chart}
+    mount("shell/viewport.js", "screen", data, remember)
 
 
 def kind() -> str:

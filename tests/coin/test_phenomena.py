@@ -19,7 +19,7 @@ from contextmem.coin.data.schedules import (
     phases_from_text,
 )
 from contextmem.coin.figures import live, scenes
-from contextmem.coin.figures.tickets import Asked, Experiment
+from contextmem.coin.figures.experiment import Experiment, Settings
 from contextmem.coin.model.two_rate import two_rate
 from contextmem.coin.ui.motor_controls import ParameterControls
 
@@ -171,9 +171,9 @@ def test_savings_is_still_compared_after_the_washout_is_shortened():
 @pytest.mark.parametrize("edit", ["", "1x0", "3xR", "5x30,2xR,4xC"])
 def test_the_exported_effect_is_the_one_on_screen_for_any_schedule(name, edit):
     experiment = Experiment(name, edits=(edit,))
-    asked = Asked(PARADIGMS[name].parameters, 2, 0)
+    asked = Settings(PARADIGMS[name].parameters, 2, 0)
     found = scenes.simulation(experiment, asked)()
-    drawn = live.answer({"ticket": experiment.ticket, "settings": asked.as_dict()})
+    drawn = live.answer({"data": experiment.data, "settings": asked.as_dict()})
     table = effect_table(scenes.effect_in(experiment, found))
     on_screen = np.concatenate([series["coin"] for series in drawn["effect"]["series"]])
     np.testing.assert_array_equal(table["coin"], on_screen)

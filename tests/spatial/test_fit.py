@@ -16,8 +16,8 @@ from contextmem.spatial.fitting.held_out_blocks import regress
 from contextmem.spatial.fitting.plots import previous_curve
 from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.runs.averages import previous_dots, running_average
-from contextmem.spatial.simulation.samples import SAMPLE_MINDS
 from tests.conftest import ROOT
+from tests.samples import SAMPLE_MINDS
 from tests.spatial.test_line_and_ring_files import real_file
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(numbered through|responses of c15)")

@@ -18,12 +18,12 @@ START = Settings(n_runs=32)
 
 
 def sent(subject, settings=START):
-    show = unpack(scenes.show("single", scenes.Side(subject, settings)))
+    show = unpack(scenes.movie("single", scenes.Scene(subject, settings)))
     return show, show["scenes"][0]
 
 
 def dragged(scene, frame, question=None, **changes):
-    about = {"ticket": scene["ticket"], "settings": scene["asked"] | changes, "frame": frame}
+    about = {"data": scene["data"], "settings": scene["asked"] | changes, "frame": frame}
     return unpack(pack(**live.answer(about | (question or {}))))
 
 
@@ -136,8 +136,8 @@ def test_the_player_is_sent_under_500_kb_even_for_a_long_subject(simulated):
     subject = simulated["simulated-1"]
     long = dots_only("long", np.resize(subject.studied, (2000, 2)))
     for each in (subject, long):
-        side = scenes.Side(each, START._replace(alpha=100.0, rho=0.1))
-        assert len(scenes.show("single", side)) < 500_000
+        side = scenes.Scene(each, START._replace(alpha=100.0, rho=0.1))
+        assert len(scenes.movie("single", side)) < 500_000
 
 
 def test_the_clouds_blend_by_rho_to_the_n(simulated):

@@ -14,9 +14,9 @@ from contextmem.spatial.data.layouts import Layout, suggest_columns
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import dots_only
 from contextmem.spatial.data.writing import TEMPLATE, subjects_as_csv
-from contextmem.spatial.simulation.samples import sample_subjects
 from contextmem.tables.files import File, files_at
 from contextmem.tables.reading import read_tables
+from tests.samples import sample_subjects
 
 CLEAN = """subject,trial,x,y,x_resp,y_resp,block,horizon
 Zoë,1,0.5,0.25,0.4,0.2,1,

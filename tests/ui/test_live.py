@@ -38,15 +38,15 @@ def socket(host):
 
 @pytest.fixture(scope="module")
 def message(simulated):
-    scene = unpack(scenes.show("single", scenes.Side(simulated["simulated-1"], Settings())))[
+    scene = unpack(scenes.movie("single", scenes.Scene(simulated["simulated-1"], Settings())))[
         "scenes"
     ][0]
 
-    def message(*numbers, changes=None, ticket=scene["ticket"], **fields):
+    def message(*numbers, changes=None, data=scene["data"], **fields):
         settings = scene["asked"] | {"rho": 0.5} | (changes or {})
         question = {"scene": 0, "settings": settings, "frame": 9} | fields
         questions = [question | {"id": number} for number in numbers or [1]]
-        return json.dumps({"drawing": "dots", "tickets": [ticket], "questions": questions})
+        return json.dumps({"drawing": "dots", "data": [data], "questions": questions})
 
     return message
 
@@ -76,15 +76,15 @@ def ask(socket, text):
         ({"stop": "rho", "nearby": [0.5, 1]}, "rho must be"),
         ({"stop": "rho", "nearby": [n / 100 for n in range(99)]}, "nearby"),
         ({"stop": "alpha", "nearby": "all"}, "nearby"),
-        ({"ticket": "disc:AAAA"}, "damaged"),
-        ({"ticket": "cube:"}, "damaged"),
+        ({"data": "disc:AAAA"}, "damaged"),
+        ({"data": "cube:"}, "damaged"),
         ({"changes": {"context_size": 0}}, "context_size must be"),
-        ({"ticket": "disc:"}, "dots must"),
+        ({"data": "disc:"}, "dots must"),
     ],
 )
 def test_a_bad_request_is_named_and_the_socket_lives_on(socket, message, fields, cause):
     assert cause in ask(socket, message(**fields))["error"]
-    assert ask(socket, message(2))["part"]["words"]["rho"] == "ρ 0.5"
+    assert ask(socket, message(2))["result"]["words"]["rho"] == "ρ 0.5"
 
 
 def test_every_question_is_answered_once_without_being_asked_again(socket, message):
@@ -95,10 +95,10 @@ def test_every_question_is_answered_once_without_being_asked_again(socket, messa
 
 def test_visitors_share_a_stop(host, socket, message, monkeypatch):
     stop = message(stop="alpha", nearby=[1], changes={"alpha": 1, "seed": 77})
-    first = ask(socket, stop)["part"]
+    first = ask(socket, stop)["result"]
     monkeypatch.setattr(frames, "filter_once", None)
     with connect(f"ws://{host}/live", proxy=None) as other:
-        assert list(ask(other, stop)["part"]["contexts"]) == list(first["contexts"])
+        assert list(ask(other, stop)["result"]["contexts"]) == list(first["contexts"])
 
 
 @pytest.mark.parametrize(

@@ -3,30 +3,30 @@
 import math
 from typing import Any
 
-from contextmem.coin.figures.scenes import model_part, simulation
-from contextmem.coin.figures.tickets import Asked, Experiment, read_question
+from contextmem.coin.figures.experiment import Experiment, Settings, read_question
+from contextmem.coin.figures.scenes import model_result, simulation
 from contextmem.core.shared_results import shared_results
-from contextmem.plotting.parts import Part
+from contextmem.plotting.fields import Fields
 
 # Trials x particles, in one run of a stop and in all of them.
 RUN_WORK = 12_000
 STOP_WORK = 110_000
 
 
-def answer(question: dict[str, Any], share: float = 1) -> Part:
+def answer(question: dict[str, Any], share: float = 1) -> Fields:
     """A stop gets this `share` of its runs."""
     experiment, asked = read_question(question)
     if "stop" not in question:
         outcomes = shared_results.get(simulation(experiment, asked), cheap=True)
-        return model_part(experiment, asked, outcomes)
+        return model_result(experiment, asked, outcomes)
     used = _lightened(experiment, asked)
     used = used._replace(n_runs=math.ceil(share * used.n_runs))
-    part = model_part(experiment, used, simulation(experiment, used)())
-    part["words"]["n_runs"] += f" of {used.n_particles} particles"
-    return part
+    result = model_result(experiment, used, simulation(experiment, used)())
+    result["words"]["n_runs"] += f" of {used.n_particles} particles"
+    return result
 
 
-def _lightened(experiment: Experiment, asked: Asked) -> Asked:
+def _lightened(experiment: Experiment, asked: Settings) -> Settings:
     """Few enough runs and particles for a stop to keep ahead of a finger."""
     n_trials = sum(len(each.perturbations) for each in experiment.conditions().values())
     n_particles = min(max(RUN_WORK // n_trials, 10), 30)

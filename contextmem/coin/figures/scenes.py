@@ -1,6 +1,6 @@
 """Everything that the player draws of COIN on one experiment, packed for the browser.
 
-A page gets `show`, and a drag gets only `model_part`, which is what `show` is made of.
+A page gets `movie`, and a drag gets only `model_result`, which is what `movie` is made of.
 """
 
 from functools import partial
@@ -10,41 +10,42 @@ import numpy as np
 
 from contextmem.coin.analysis.effects import Effect, effect_of
 from contextmem.coin.analysis.outcomes import Outcome, run_paradigm
-from contextmem.coin.figures.tickets import Asked, Experiment
+from contextmem.coin.figures.experiment import Experiment, Settings
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.model.trial_table import Beliefs, sd_over
 from contextmem.core.arrays import Floats
 from contextmem.core.shared_results import shared_results
+from contextmem.plotting.fields import Fields, heading
 from contextmem.plotting.packing import pack
-from contextmem.plotting.parts import Part, heading
 
 MOST_MEMORIES = 6
 RECENT = 10  # Trials over which the heading splits the output's change.
 
 
-class Staging(NamedTuple):
-    """What a show has that the model does not change."""
-
+class Scene(NamedTuple):
+    experiment: Experiment
+    asked: Settings
     title: str
     sliders: tuple[tuple[str, str], ...] = ()  # Each parameter that can be dragged, and its key.
     reaches: Floats | None = None
 
 
-def show(experiment: Experiment, asked: Asked, staging: Staging) -> bytes:
+def movie(scene: Scene) -> bytes:
+    experiment, asked, title, sliders, reaches = scene
     outcomes = shared_results.get(simulation(experiment, asked), cheap=True)
     name, schedule = list(experiment.conditions().items())[experiment.shown]
     trials = np.arange(len(schedule.perturbations)) + 1
     is_one_of_several = len(experiment.conditions()) > 1 or name.endswith("(edited)")
-    scene = {
-        "name": staging.title + f": {name[0].lower()}{name[1:]}" * is_one_of_several,
-        "ticket": experiment.ticket,
+    drawn = {
+        "name": title + f": {name[0].lower()}{name[1:]}" * is_one_of_several,
+        "data": experiment.data,
         "asked": asked.as_dict(),
-        "sliders": dict(staging.sliders),
+        "sliders": dict(sliders),
         "perturbations": schedule.perturbations,
         "rests": schedule.rests.astype(np.uint8),
         "cues": list(schedule.cues) if any(schedule.cues or ()) else None,  # type: ignore[arg-type]
-        "reaches": staging.reaches,
-        **model_part(experiment, asked, outcomes),
+        "reaches": reaches,
+        **model_result(experiment, asked, outcomes),
     }
     return pack(
         layout="motor",
@@ -52,11 +53,11 @@ def show(experiment: Experiment, asked: Asked, staging: Staging) -> bytes:
         file=experiment.phenomenon,
         trials=trials.tolist(),
         recent=RECENT,
-        scenes=[scene],
+        scenes=[drawn],
     )
 
 
-def simulation(experiment: Experiment, used: Asked) -> partial[dict[str, Outcome]]:
+def simulation(experiment: Experiment, used: Settings) -> partial[dict[str, Outcome]]:
     """A job to share, which is the same whichever condition is looked inside."""
     runs = used.n_runs, used.n_particles, used.seed
     return partial(run_paradigm, experiment.conditions(), used.parameters, *runs, experiment.rates)
@@ -66,7 +67,7 @@ def effect_in(experiment: Experiment, outcomes: dict[str, Outcome]) -> Effect:
     return effect_of(experiment.phenomenon, outcomes, list(outcomes)[experiment.shown])
 
 
-def model_part(experiment: Experiment, used: Asked, outcomes: dict[str, Outcome]) -> Part:
+def model_result(experiment: Experiment, used: Settings, outcomes: dict[str, Outcome]) -> Fields:
     outcome = list(outcomes.values())[experiment.shown]
     effect = effect_in(experiment, outcomes)
     beliefs = outcome.beliefs
@@ -79,8 +80,8 @@ def model_part(experiment: Experiment, used: Asked, outcomes: dict[str, Outcome]
         "bias": outcome.components["implicit"],
         "decisive": outcome.components["decisive"],
         **{
-            part: outcome.components[part] - outcome.components[part][before]
-            for part in ("proper", "apparent")
+            result: outcome.components[result] - outcome.components[result][before]
+            for result in ("proper", "apparent")
         },
         "memories": [_memory(beliefs, memory, memory < count) for memory in range(MOST_MEMORIES)],
         "others": {
@@ -92,7 +93,7 @@ def model_part(experiment: Experiment, used: Asked, outcomes: dict[str, Outcome]
     }
 
 
-def _memory(beliefs: Beliefs, memory: int, is_used: bool) -> Part:
+def _memory(beliefs: Beliefs, memory: int, is_used: bool) -> Fields:
     """Every setting has them all, so that one can fade in during a drag."""
 
     def column(values: Floats, absent: float) -> Floats:

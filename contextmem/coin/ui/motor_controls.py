@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from contextmem.coin.figures.tickets import MOST_CONTEXTS, MOST_RUNS
+from contextmem.coin.figures.experiment import MOST_CONTEXTS, MOST_RUNS
 from contextmem.coin.model.parameters import Parameters
 from contextmem.plotting.dials import Dial, log_positions, positions_toward_one
 from contextmem.ui.controls import Count

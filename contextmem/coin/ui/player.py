@@ -8,8 +8,7 @@ from contextmem.coin.analysis.effects import effect_table
 from contextmem.coin.analysis.outcomes import results_table
 from contextmem.coin.data.paradigms import PARADIGMS
 from contextmem.coin.figures import scenes
-from contextmem.coin.figures.scenes import Staging
-from contextmem.coin.figures.tickets import Asked, Experiment
+from contextmem.coin.figures.scenes import Scene
 from contextmem.core.shared_results import shared_results
 from contextmem.tables.writing import as_csv
 from contextmem.ui.computing import compute
@@ -26,21 +25,23 @@ def view_of(phenomenon: str) -> View:
     return {"at": playhead(f"{phenomenon}_at", start), "overlay": OVERLAY}
 
 
-def play(experiment: Experiment, asked: Asked, staging: Staging) -> None:
-    show = compute(partial(scenes.show, experiment, asked, staging), "Simulating", cheap=True)
-    show_player(DRAWING, f"motor_{experiment.phenomenon}", show, view_of(experiment.phenomenon))
+def play(scene: Scene) -> None:
+    experiment, asked, *_ = scene
+    movie = compute(partial(scenes.movie, scene), "Simulating", cheap=True)
+    show_player(DRAWING, f"motor_{experiment.phenomenon}", movie, view_of(experiment.phenomenon))
     outcomes = compute(scenes.simulation(experiment, asked), "Simulating", cheap=True)
     if any(outcome.warning for outcome in outcomes.values()):
         st.warning("Some runs used up their contexts. Raise “Most contexts” under More.")
 
 
-def offer_exports(experiment: Experiment, asked: Asked, staging: Staging) -> None:
+def offer_exports(scene: Scene) -> None:
+    experiment, asked, *_ = scene
     outcomes = partial(shared_results.get, scenes.simulation(experiment, asked))
-    name = experiment.phenomenon if staging.reaches is None else staging.title
-    about = {"experiment": staging.title, **asked.as_dict()}
+    name = experiment.phenomenon if scene.reaches is None else scene.title
+    about = {"experiment": scene.title, **asked.as_dict()}
 
     def trials() -> str:
-        measured = {} if staging.reaches is None else {"measured": staging.reaches}
+        measured = {} if scene.reaches is None else {"measured": scene.reaches}
         return as_csv(results_table(outcomes()).assign(**measured, **about))
 
     def effect() -> str:
@@ -48,6 +49,6 @@ def offer_exports(experiment: Experiment, asked: Asked, staging: Staging) -> Non
 
     download("Every trial (CSV)", f"{name}.csv", trials)
     download("The right-hand panel (CSV)", f"{name}-effect.csv", effect)
-    show = compute(partial(scenes.show, experiment, asked, staging), cheap=True)
-    offer_animation(DRAWING, show, view_of(experiment.phenomenon), staging.title, name)
+    movie = compute(partial(scenes.movie, scene), cheap=True)
+    offer_animation(DRAWING, movie, view_of(experiment.phenomenon), scene.title, name)
     st.caption("For a PNG or a video, use the buttons beside the learning curve.")

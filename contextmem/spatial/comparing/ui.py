@@ -91,10 +91,10 @@ def show_pair(top_row: DeltaGenerator) -> None:
         with tab_b:
             b = subjects.subject_called(other) if (other := _subject_b().show()) else a
             DOTS_B.show(b.space)
-    show = player.play("pair", DOTS.side(a), DOTS_B.side(b))
+    movie = player.play("pair", DOTS.scene(a), DOTS_B.scene(b))
     with controls_area():
         with st.popover("Export", key="export"):
-            offer_animation(player.DRAWING, show, player.VIEWS["pair"], "A against B")
+            offer_animation(player.DRAWING, movie, player.VIEWS["pair"], "A against B")
         note(what_is_missing({a.label: a, b.label: b}.values()))
         if len(a.studied) != len(b.studied):
             st.caption("The subjects differ in length, so both stop where the shorter does.")

@@ -9,11 +9,11 @@ import numpy as np
 from contextmem.core import checks
 from contextmem.core.errors import InputError
 from contextmem.core.shared_results import shared_results
-from contextmem.plotting.parts import Part
+from contextmem.plotting.fields import Fields
 from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.player import scenes
 from contextmem.spatial.player.dials import MOST_PARTICLES, MOST_RUNS
-from contextmem.spatial.player.tickets import read_ticket
+from contextmem.spatial.player.encoding import decode
 
 # Trials x particles x runs in a stop, which takes about as long as two frames of the screen.
 ONE_FRAME_WORK = 800_000
@@ -22,29 +22,29 @@ MOST_NEARBY = 64
 NEARBY_WHILE_PLAYING = 7
 
 
-def answer(question: dict[str, Any], share: float = 1) -> Part:
+def answer(question: dict[str, Any], share: float = 1) -> Fields:
     """A stop gets this `share` of its runs."""
     try:
-        ticket = str(question["ticket"])
+        data = str(question["data"])
         asked = Settings(**question["settings"])
     except (KeyError, TypeError):
-        raise InputError("a question needs a ticket and settings") from None
-    subject, rows = read_ticket(ticket)
+        raise InputError("a question needs data and settings") from None
+    subject, rows = decode(data)
     checks.whole("n_particles", asked.n_particles, 1, MOST_PARTICLES)
     checks.whole("n_runs", asked.n_runs, 1, MOST_RUNS)
     asked = asked.checked(n_trials=1)
     if question.get("onlyChange") == "sigma_x":
-        return scenes.recall_part(ticket, asked)
+        return scenes.recall_result(data, asked)
 
     frame = question.get("frame")
     if frame is not None:
         checks.whole("frame", frame, 0, len(rows) - 1)
     if "stop" not in question:
-        return scenes.beliefs_part(ticket, asked, frame)
+        return scenes.beliefs_result(data, asked, frame)
     work = EVERY_FRAME_WORK if frame is None else ONE_FRAME_WORK
     used = scenes.with_fewer_runs(asked, len(subject.studied), work)
     used = used._replace(n_runs=math.ceil(share * used.n_runs))
-    job = partial(scenes.stop_part, ticket, used, frame, _nearby(question, asked))
+    job = partial(scenes.stop_result, data, used, frame, _nearby(question, asked))
     # A heavy setting has one run whatever the share, and that should be made only once.
     return shared_results.get(job, cheap=True) if used.n_runs == 1 else job()
 

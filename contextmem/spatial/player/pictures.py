@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.compiled import kernel
-from contextmem.plotting.parts import Part
+from contextmem.plotting.fields import Fields
 from contextmem.spatial.model.contexts import (
     ContextPrior,
     add_dot,
@@ -35,11 +35,11 @@ Labels = NDArray[np.int16]
 
 class Picture(NamedTuple):
     n_samples: int  # Of each frame's predictions.
-    axis: Callable[[Space], Part]
-    frames: Callable[[Frames, Labels, Stimuli, ContextPrior], Part]
+    axis: Callable[[Space], Fields]
+    frames: Callable[[Frames, Labels, Stimuli, ContextPrior], Fields]
 
 
-def _in_the_disc(frames: Frames, labels: Labels, stimuli: Stimuli, prior: ContextPrior) -> Part:
+def _in_the_disc(frames: Frames, labels: Labels, stimuli: Stimuli, prior: ContextPrior) -> Fields:
     current = new_pool(prior).repeat(len(labels))
     _fill_current(prior, stimuli.dots, frames.trials, labels, current)
     return {
@@ -64,7 +64,7 @@ def _reach(space: Space) -> float:
     return 1.0 if space.code == ON_RING else REACH
 
 
-def _axis(space: Space) -> Part:
+def _axis(space: Space) -> Fields:
     places = np.linspace(-1, 1, 5)
     labels = [f"{value:.4g}".replace("-", "−") for value in space.in_file_units(places)]
     return {
@@ -78,7 +78,7 @@ def _axis(space: Space) -> Part:
     }
 
 
-def _against_trial(frames: Frames, labels: Labels, stimuli: Stimuli, prior: ContextPrior) -> Part:
+def _against_trial(frames: Frames, labels: Labels, stimuli: Stimuli, prior: ContextPrior) -> Fields:
     bands = np.zeros((len(labels), min(WINDOW, len(stimuli.dots)), 3), np.int16)
     _fill_bands(prior, new_pool(prior), stimuli.dots, frames.trials, labels, bands)
     densities = [_densities(samples, stimuli.space) for samples in (frames.here, frames.usual)]

@@ -12,7 +12,7 @@ from contextmem.core import checks
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.core.seeds import generator
-from contextmem.plotting.parts import Part
+from contextmem.plotting.fields import Fields
 from contextmem.spatial.model.filtering import Stimuli, checked_dots
 from contextmem.spatial.runs.implied import LOG_ALPHA_EDGES, Implied, implied_by
 
@@ -36,7 +36,7 @@ CORNERS = {
 }
 
 
-def patch_of(found: Implied) -> Part:
+def patch_of(found: Implied) -> Fields:
     """Its shades, a row for each rho from the lowest, and where its middle lies."""
     shades = np.round(255 * found.belief / found.belief.max()).astype(int)
     return {"shades": shades.tolist(), "middle": place_of(found)}
@@ -52,12 +52,12 @@ def share_in(corner: Corner, found: Implied) -> float:
     return float(np.split(half, 2, axis=1)[corner.is_new].sum())
 
 
-def patch_for(dots: Floats) -> Part | None:
+def patch_for(dots: Floats) -> Fields | None:
     return patch_of(implied_by(Stimuli(dots))) if len(dots) >= FEWEST_DOTS else None
 
 
 @cache
-def frame() -> Part:
+def frame() -> Fields:
     """All that is the same wherever the plane is drawn."""
     corners = {
         name: {
@@ -80,7 +80,7 @@ def _path(example: str) -> list[list[float]]:
     return (np.column_stack([points.real, points.imag]) + scatter).round(2).tolist()
 
 
-def answer(question: dict[str, Any], _share: float = 1) -> Part:
+def answer(question: dict[str, Any], _share: float = 1) -> Fields:
     """For the live socket, so that the patch follows a click sooner than the page can."""
     if "dots" not in question:
         raise InputError("a question needs dots")

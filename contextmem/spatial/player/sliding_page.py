@@ -10,19 +10,19 @@ import numpy as np
 from contextmem.core import checks
 from contextmem.core.errors import InputError
 from contextmem.core.parallel import run_all
+from contextmem.plotting.fields import Fields
 from contextmem.plotting.offline import Grid, Page, offline_page
 from contextmem.plotting.packing import Gradual, pack_tightly
-from contextmem.plotting.parts import Part
 from contextmem.spatial.data.demonstrations import opening_of, zoom_for
 from contextmem.spatial.data.subject import Subject, dots_only
 from contextmem.spatial.model.filtering import checked_dots
 from contextmem.spatial.model.settings import PAPER, Settings
 from contextmem.spatial.player import scenes
 from contextmem.spatial.player.dials import DIALS, MOST_PARTICLES, MOST_RUNS
+from contextmem.spatial.player.encoding import encode
 from contextmem.spatial.player.frames import CLOUD_SIZE
 from contextmem.spatial.player.introduction import introduction
 from contextmem.spatial.player.pictures import UNIT
-from contextmem.spatial.player.tickets import write_ticket
 from contextmem.spatial.runs.run import Run
 
 SLIDERS = ("alpha", "rho", "sigma_x")
@@ -71,11 +71,11 @@ def show(
 def sliding_page(subject: Subject, settings: Settings, view: Mapping[str, str]) -> Page:
     n_trials = len(subject.studied)
     stops = _stops(n_trials, settings)
-    ticket = write_ticket(subject, scenes.show_rows(subject, n_trials))
+    data = encode(subject, scenes.frame_rows(subject, n_trials))
     lighter = scenes.with_fewer_runs(settings, n_trials, CELL_WORK)
     cells = run_all(
         [
-            partial(_cell, ticket, lighter._replace(alpha=alpha, rho=rho), stops, zoom_for(subject))
+            partial(_cell, data, lighter._replace(alpha=alpha, rho=rho), stops, zoom_for(subject))
             for alpha, rho in product(stops["alpha"], stops["rho"])
         ]
     )
@@ -91,7 +91,9 @@ def sliding_page(subject: Subject, settings: Settings, view: Mapping[str, str]) 
         for name in SLIDERS
     ]
     grid = Grid(sliders, {name: stops[name] for name in ("alpha", "rho")}, cells)
-    opening = scenes.show("single", scenes.Side(subject, settings, tuple((n, n) for n in SLIDERS)))
+    opening = scenes.movie(
+        "single", scenes.Scene(subject, settings, tuple((n, n) for n in SLIDERS))
+    )
     return offline_page("dots", opening, view, subject.label, grid, introduction(subject))
 
 
@@ -112,22 +114,24 @@ def _stops(n_trials: int, settings: Settings) -> dict[str, list[float]]:
     return stops
 
 
-def _cell(ticket: str, used: Settings, stops: Mapping[str, Sequence[float]], zoom: float) -> bytes:
+def _cell(data: str, used: Settings, stops: Mapping[str, Sequence[float]], zoom: float) -> bytes:
     place = stops["rho"].index(used.rho)
     around = tuple(stops["rho"][max(place - 1, 0) : place + 2])
-    part = scenes.stop_part(ticket, used, None, ("rho", around), stops["sigma_x"])
-    if "cloudUnit" in part:
-        part |= _thinned_clouds(part, around, CLOUD_UNIT * zoom)
-    part["contexts"] = part["contexts"].astype(np.float32)  # Three of its digits are shown.
-    return pack_tightly(part={field: part[field] for field in part if field not in part["tables"]})
+    result = scenes.stop_result(data, used, None, ("rho", around), stops["sigma_x"])
+    if "cloudUnit" in result:
+        result |= _thinned_clouds(result, around, CLOUD_UNIT * zoom)
+    result["contexts"] = result["contexts"].astype(np.float32)  # Three of its digits are shown.
+    return pack_tightly(
+        result={field: result[field] for field in result if field not in result["tables"]}
+    )
 
 
-def _thinned_clouds(part: Part, rhos: Sequence[float], unit: float) -> Part:
+def _thinned_clouds(result: Fields, rhos: Sequence[float], unit: float) -> Fields:
     """Only the points that some cloud uses, between the stops on either side, are kept."""
     n_here = np.round(scenes.staying(rhos) * CLOUD_SIZE).astype(int)
-    thinned: Part = {"cloudUnit": unit}
+    thinned: Fields = {"cloudUnit": unit}
     for name, unused in (("here", slice(n_here.max(), None)), ("usual", slice(n_here.min()))):
-        points = np.round(part[name] * (unit / UNIT)).clip(-63, 63)
+        points = np.round(result[name] * (unit / UNIT)).clip(-63, 63)
         points[:, unused] = OUT_OF_SIGHT
         thinned[name] = Gradual(points.astype(np.int8))
     return thinned

@@ -10,7 +10,7 @@ from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.settings import PAPER, Settings
 from contextmem.spatial.model.spaces import DISC, Space
 from contextmem.spatial.player.dials import DIALS, MOST_RUNS
-from contextmem.spatial.player.scenes import Side, affordable
+from contextmem.spatial.player.scenes import Scene, affordable
 from contextmem.ui import link
 from contextmem.ui.controls import SEED, Choice, Count
 from contextmem.ui.slider import Slider
@@ -109,7 +109,7 @@ class DotControls(NamedTuple):
     def value(self) -> Settings:
         return Settings._make(control.value for control in self)
 
-    def side(self, subject: Subject) -> Side:
+    def scene(self, subject: Subject) -> Scene:
         """What the player needs in order to show `subject`, and to follow these sliders."""
         asked = self.value
         used = affordable(asked, len(subject.studied))
@@ -119,7 +119,7 @@ class DotControls(NamedTuple):
             controls_area().caption(
                 f"This is heavy for {len(subject.studied):,} trials, so {whose} uses {runs}."
             )
-        return Side(subject, asked, tuple((name, s.key) for name, s in self._sliders().items()))
+        return Scene(subject, asked, tuple((name, s.key) for name, s in self._sliders().items()))
 
     def _sliders(self) -> dict[str, Slider]:
         return {name: each for name, each in self._asdict().items() if isinstance(each, Slider)}

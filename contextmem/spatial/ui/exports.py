@@ -7,7 +7,7 @@ import streamlit as st
 
 from contextmem.core.shared_results import shared_results
 from contextmem.spatial.data.writing import subjects_as_csv
-from contextmem.spatial.player.scenes import Side, affordable, show_rows
+from contextmem.spatial.player.scenes import Scene, affordable, frame_rows
 from contextmem.spatial.player.sliding_page import sliding_page
 from contextmem.spatial.runs.results_table import python_lines, trial_results
 from contextmem.spatial.ui.player import VIEWS
@@ -19,16 +19,16 @@ TRIALS_FILE = "trials.csv"
 CODE_FILE = "repeat.py"
 
 
-def offer_exports(side: Side) -> None:
-    subject = side.subject
-    settings = affordable(side.asked, len(subject.studied))
+def offer_exports(scene: Scene) -> None:
+    subject = scene.subject
+    settings = affordable(scene.asked, len(subject.studied))
     with st.container(horizontal=True):
         results = partial(trial_results, subject, settings)
         whose = f"{subject.group} {subject.label}"
         download(
             "Results (CSV)", f"{whose} results.csv", lambda: as_csv(shared_results.get(results))
         )
-        page = partial(sliding_page, subject, side.asked, values_of(VIEWS["single"]))
+        page = partial(sliding_page, subject, scene.asked, values_of(VIEWS["single"]))
         download("Page with sliders (HTML)", f"{whose}.html", lambda: shared_results.get(page).html)
     st.caption(
         "The page works offline, and takes a few seconds to make. For a PNG or a video, use the "
@@ -36,7 +36,7 @@ def offer_exports(side: Side) -> None:
     )
 
     at = VIEWS["single"]["at"].value
-    rows = show_rows(subject, len(subject.studied))
+    rows = frame_rows(subject, len(subject.studied))
     frame = -1 if at == END else np.searchsorted(subject.trials[rows[:-1] - 1], int(at))
     code = python_lines(subject, settings, TRIALS_FILE, rows[frame])
     with st.container(horizontal=True):

@@ -6,7 +6,6 @@ from typing import Any
 
 import streamlit as st
 
-from contextmem.plotting.parts import Part
 from contextmem.spatial.data.demonstrations import opening_of
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.settings import HORIZONS
@@ -37,18 +36,15 @@ VIEWS: dict[str, View] = {
 }
 
 
-def play(layout: str, *sides: scenes.Side, extras: Part | None = None, **callbacks: Any) -> bytes:
-    view = VIEWS[layout]
-    if layout != "sandbox":
-        _open_on_its_trial(sides[0].subject, view["at"])
-    show = compute(partial(scenes.show, layout, *sides, **extras or {}), cheap=True)
-    show_player(DRAWING, layout, show, view, **callbacks)
-    return show
-
-
-def play_lesson(layout: str, side: scenes.Side, **extras: object) -> None:
-    show = compute(partial(scenes.show, layout, side, hasNoTransport=True, **extras), cheap=True)
-    show_player(DRAWING, f"lesson_{layout}", show, {})
+def play(layout: str, *shown: scenes.Scene, **extras: Any) -> bytes:
+    """A layout with no view is a lesson's, and has no transport."""
+    view = VIEWS.get(layout, {})
+    if layout in ("single", "pair"):
+        _open_on_its_trial(shown[0].subject, view["at"])
+    job = partial(scenes.movie, layout, *shown, hasNoTransport=not view, **extras)
+    movie = compute(job, cheap=True)
+    show_player(DRAWING, layout, movie, view)
+    return movie
 
 
 def _open_on_its_trial(subject: Subject, at: Control[str]) -> None:

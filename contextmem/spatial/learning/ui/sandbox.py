@@ -22,6 +22,7 @@ from contextmem.spatial.ui import player
 from contextmem.spatial.ui.dot_controls import LEARN
 from contextmem.ui import link
 from contextmem.ui.browser_store import store
+from contextmem.ui.components import mount
 from contextmem.ui.computing import compute
 from contextmem.ui.controls import Choice
 from contextmem.ui.viewport import controls_area
@@ -65,17 +66,14 @@ def _undo() -> None:
     _keep([*earlier, Drawing(dots[:-1], n_given)] if len(dots) > n_given else earlier)
 
 
-def _take_clicks() -> None:
-    """The player sends all its clicks since it appeared; only the new ones are added."""
-    clicks = st.session_state["player_sandbox"]["clicks"]
-    if not store().is_open:  # A new session hears the old one's clicks, which are saved already.
-        st.session_state["sandbox_taken"] = clicks["since"], len(clicks["points"])
-        return
-    since, taken = st.session_state.get("sandbox_taken", (None, 0))
-    fresh = checks.floats("clicks", clicks["points"][taken if since == clicks["since"] else 0 :])
-    st.session_state["sandbox_taken"] = clicks["since"], len(clicks["points"])
-    *earlier, (dots, n_given) = _drawings()
-    _keep([*earlier, Drawing((dots + fresh.reshape(-1, 2).tolist())[:MOST_DOTS], n_given)])
+def _take_clicks(message: list[list[float]]) -> None:
+    """Each is a time, x and y. A message repeats any that have no receipt yet."""
+    clicks = checks.shaped("clicks", message, (None, 3))
+    fresh = clicks[clicks[:, 0] > st.session_state.get("clicked_at", 0), 1:]
+    st.session_state["clicked_at"] = clicks[:, 0].max(initial=0)
+    if store().is_open:  # A new session hears the old one's last clicks, which are saved already.
+        *earlier, (dots, n_given) = _drawings()
+        _keep([*earlier, Drawing((dots + fresh.tolist())[:MOST_DOTS], n_given)])
 
 
 def _let_the_model_draw() -> None:
@@ -120,4 +118,5 @@ def sandbox() -> None:
         "patch": found and plane.patch_of(found),
         "challenge": challenge,
     }
-    player.play("sandbox", LEARN.side(subject), extras=extras, on_clicks_change=_take_clicks)
+    mount("dots/sandbox.js", "clicks_sandbox", {}, _take_clicks)
+    player.play("sandbox", LEARN.scene(subject), **extras)

@@ -61,7 +61,7 @@ def _in_the_player(layout: str, *sliders: Slider, **extras: object) -> None:
     with controls_area():
         for slider in sliders:
             slider.show()
-    player.play_lesson(layout, LEARN.side(lessons.lesson_subject()), **extras)
+    player.play(layout, LEARN.scene(lessons.lesson_subject()), **extras)
 
 
 def _trial() -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from contextmem.plotting.palette import FOR_THE_BROWSER
 from contextmem.spatial.player import plane
 from contextmem.spatial.runs.implied import Implied
-from contextmem.ui.components import mount_with_courier
+from contextmem.ui.components import mount
 
 
 def show_plane(
@@ -20,4 +20,4 @@ def show_plane(
     if own:
         patches.append(plane.patch_of(own) | {"colour": "people", "label": "You"})
     data = {"plane": plane.frame(), "patches": patches, "palette": FOR_THE_BROWSER, **class_parts}
-    mount_with_courier("game/moles.js", "moles", data, on_choice, ["game/moles.css"])
+    mount("game/moles.js", "moles", data, on_choice, ["game/moles.css"])

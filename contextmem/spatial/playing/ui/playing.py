@@ -20,7 +20,7 @@ from contextmem.tables.writing import as_csv
 from contextmem.ui import link
 from contextmem.ui.browser_store import store
 from contextmem.ui.charts import chart
-from contextmem.ui.components import mount_with_courier
+from contextmem.ui.components import mount
 from contextmem.ui.computing import compute
 
 CLASS = "class"  # The link's key for the code of the class that is joined.
@@ -47,7 +47,7 @@ def play(code: str) -> str:
             text = as_csv(game.saved_game(saved).table())
             setup["csv"] = {"id": json.loads(saved)["id"], "text": text}
     finally:  # A damaged game needs the buttons that erase it.
-        mount_with_courier("game/game.js", "game", setup, hear, ["game/game.css"])
+        mount("game/game.js", "game", setup, hear, ["game/game.css"])
     if saved:
         _show_reveal(saved, code)
     if code and (saved or state != "open"):

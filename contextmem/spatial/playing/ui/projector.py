@@ -15,7 +15,7 @@ from contextmem.spatial.fitting.fit import Fit
 from contextmem.spatial.model.settings import HORIZONS
 from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.player.plane import place_of
-from contextmem.spatial.player.scenes import Side
+from contextmem.spatial.player.scenes import Scene
 from contextmem.spatial.playing import class_games, class_plots
 from contextmem.spatial.playing.class_results import fits_of, moles_of
 from contextmem.spatial.playing.classes import Class, Player
@@ -111,7 +111,7 @@ def _show_predictions(games: list[Game], sliders: DeltaGenerator) -> None:
     subject = replace(games[0].shown, name="The class", predictions=predictions)
     with sliders:
         settings = START._replace(alpha=ALPHA, rho=MATCH.show())
-    player.play_lesson("class", Side(subject, settings, (("rho", MATCH.key),)))
+    player.play("class", Scene(subject, settings, (("rho", MATCH.key),)))
     st.write(
         "Everyone's last three predictions. **Drag ρ, and compare the model's clouds.** Players "
         "who bet on the likeliest place look stickier here than they are; **Stickiness** allows "

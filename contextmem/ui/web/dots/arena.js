@@ -10,10 +10,10 @@ function arrowsTo(ends, scene, circle, first, stop) {
 /** The dots so far, the current context's outline, and the recall of the latest dot. */
 export function drawArena(pen, scene, view, newDots = []) {
   const circle = drawCircle(pen, scene, true);
-  for (const dot of newDots) pen.dot(circle.place(dot), 4, { fill: view.show.palette.neutral });
+  for (const dot of newDots) pen.dot(circle.place(dot), 4, { fill: view.movie.palette.neutral });
   const seen = seenIn(view);
   if (!seen) return circle.locate;
-  const { model, people } = view.show.palette;
+  const { model, people } = view.movie.palette;
   const { text, background } = pen.theme;
   const { radius, place } = circle;
   const size = Math.max(2, Math.min(radius / (scene.blocks.length > 60 ? 46 : 32), 8));
@@ -42,7 +42,7 @@ export function drawArena(pen, scene, view, newDots = []) {
     pen.arrows(arrowsTo(scene.model, scene, circle, seen - 1, seen), { colour: model, width: 3 });
 
     if (!view.hover) return;
-    const ends = [view.hover.row, view.hover.column].map((cell) => view.show.rows[cell] - 1);
+    const ends = [view.hover.row, view.hover.column].map((cell) => view.movie.rows[cell] - 1);
     pen.line(ends.map(placeOf), { stroke: text, width: 1.5, dash: [3, 3] });
     for (const index of ends) ringed(index, 2.2, 2.5);
   });
@@ -54,7 +54,7 @@ export function drawArrows(pen, scene, whose, view) {
   const circle = drawCircle(pen, scene, true);
   const seen = seenIn(view);
   if (!seen) return circle.locate;
-  const colour = view.show.palette[whose === "model" ? "model" : "people"];
+  const colour = view.movie.palette[whose === "model" ? "model" : "people"];
   const crowding = Math.min(Math.max((200 / scene.blocks.length) ** 0.3, 0.5), 1.5);
   const width = Math.max(1.2, (crowding * circle.radius) / 95);
   const arrows = arrowsTo(scene[whose], scene, circle, 0, seen);

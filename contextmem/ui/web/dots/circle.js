@@ -7,8 +7,8 @@ export function pointAt(points, index) {
 }
 
 /** How many dots have been seen in the frame on screen. */
-export function seenIn({ show, frame }) {
-  return show.rows[frame] ?? 0;
+export function seenIn({ movie, frame }) {
+  return movie.rows[frame] ?? 0;
 }
 
 /** Draw the circle, or the square that a zoomed scene shows of it. Returns its mapping to the canvas. */

@@ -7,7 +7,7 @@ export function drawCloud(pen, scene, which, view) {
   const circle = drawCircle(pen, scene, false);
   const seen = seenIn(view);
   if (!seen) return;
-  const { cloudSize, horizons, layout, palette } = view.show;
+  const { cloudSize, horizons, layout, palette } = view.movie;
   const { text, background } = pen.theme;
   const size = Math.max(1.6, Math.min(circle.edge / 36, 3.6));
   const nHere = Math.round(scene.staying[which] * cloudSize);

@@ -2,8 +2,8 @@ import { blend } from "../player/blend.js";
 import { channelsOf } from "../player/pen.js";
 
 /** A dot's colour, or null if its true block is wanted and unknown. */
-export function dotColour(scene, index, { show, choices }) {
-  const { contexts } = show.palette;
+export function dotColour(scene, index, { movie, choices }) {
+  const { contexts } = movie.palette;
   if (choices.colour === "block" && scene.blocks.some(Boolean))
     return scene.blocks[index] ? contexts[(scene.blocks[index] - 1) % contexts.length] : null;
   const shares = new Map();

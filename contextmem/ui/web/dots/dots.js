@@ -7,8 +7,8 @@ export const drawing = {
   Stage: DotStage,
   choices: { panel: "similarity", colour: "context", horizon: "5" },
   asksByFrame: true,
-  prepare(part) {
-    if (part.similarity) part.similarity = toTriangles(part);
+  prepare(result) {
+    if (result.similarity) result.similarity = toTriangles(result);
   },
   still,
   rules,

@@ -3,9 +3,9 @@ import { blockRuns } from "./blocks.js";
 import { seenIn } from "./circle.js";
 
 /** What a matrix panel shows: a value for each pair of trials, and its colour scale. */
-export function matrixOf(kind, index, { show, scenes }) {
-  const { model, second, neutral } = show.palette;
-  const { levels } = show;
+export function matrixOf(kind, index, { movie, scenes }) {
+  const { model, second, neutral } = movie.palette;
+  const { levels } = movie;
   const kinds = {
     similarity: {
       cells: () => scenes[index].similarity,
@@ -44,20 +44,20 @@ export function matrixOf(kind, index, { show, scenes }) {
 
 /** Draw the matrix, and return a function from a point on the canvas to its cell. */
 export function drawMatrix(pen, matrix, scene, view) {
-  const { show, frame, hover } = view;
+  const { movie, frame, hover } = view;
   const seen = seenIn(view);
   const { em, theme } = pen;
   const side = Math.max(10, Math.min(pen.width - 6.2 * em, pen.height - 3.1 * em));
   const left = 3.2 * em + (pen.width - 6.2 * em - side) / 2;
   const top = 0.5 * em;
-  const count = show.rows.length;
-  const last = show.numbers.length;
+  const count = movie.rows.length;
+  const last = movie.numbers.length;
   const cell = side / count;
 
   if (count) {
     pen.context.imageSmoothingEnabled = false;
     const filled = (frame + 1) * cell;
-    pen.context.drawImage(cellImage(matrix, frame + 1, show.levels), left, top, filled, filled);
+    pen.context.drawImage(cellImage(matrix, frame + 1, movie.levels), left, top, filled, filled);
   }
   for (const run of blockRuns(scene.blocks).filter((run) => run.first <= seen)) {
     const from = ((run.first - 1) / last) * side;
@@ -77,15 +77,15 @@ export function drawMatrix(pen, matrix, scene, view) {
   }
 
   pen.rect(left, top, side, side, { stroke: theme.text, alpha: 0.3 });
-  for (const [place, tick] of trialTicks(show.numbers, side / (3.2 * em))) {
+  for (const [place, tick] of trialTicks(movie.numbers, side / (3.2 * em))) {
     const at = ((place - 0.5) / last) * side;
     pen.text(tick, left + at, top + side + 0.8 * em);
     pen.text(tick, left - 0.3 * em, top + at, { align: "right" });
   }
   pen.text("Trial", left + side / 2, top + side + 2 * em);
-  if (!(show.numbers.at(-1) >= 1000))
+  if (!(movie.numbers.at(-1) >= 1000))
     pen.text("Trial", left - 2.6 * em, top + side / 2, { turned: true });
-  drawScale(pen, matrix, show.levels, left + side + 0.6 * em, top, side);
+  drawScale(pen, matrix, movie.levels, left + side + 0.6 * em, top, side);
 
   return (x, y) => {
     const row = Math.floor((y - top) / cell);

@@ -9,7 +9,7 @@ const FULL_DENSITY = 5; // What fills a density's column. The scale is a square 
 function drawAxes(pen, scene, view, right) {
   const { em, theme } = pen;
   const { ticks, reach, copies, window } = scene.axis;
-  const { numbers } = view.show;
+  const { numbers } = view.movie;
   const count = Math.min(window, numbers.length);
   const first = Math.max(seenIn(view) - count, 0);
   const left = (1.6 + 0.55 * Math.max(...ticks.map(([, label]) => label.length))) * em;
@@ -53,7 +53,7 @@ function drawAxes(pen, scene, view, right) {
 /** Each context is strong while it is visited, and faint while it waits for a return. */
 function drawBands(pen, scene, view, { first, step, x }, y) {
   const count = seenIn(view) - first;
-  const { contexts } = view.show.palette;
+  const { contexts } = view.movie.palette;
   for (const { bands, colours, weight } of scene.bandings) {
     const lastSeen = new Map();
     for (let from = 0, to = 1; from < count; from = to++) {
@@ -94,7 +94,7 @@ export function drawSeries(pen, scene, view, whichHorizons) {
   const axes = drawAxes(pen, scene, view, right);
   const { first, size, x } = axes;
   const seen = seenIn(view);
-  const { model, people } = view.show.palette;
+  const { model, people } = view.movie.palette;
   const { text, background } = pen.theme;
   const made = predictionsIn(scene).filter(({ after }) => after > first && after <= seen);
   axes.within((y) => {
@@ -130,13 +130,13 @@ export function drawSeries(pen, scene, view, whichHorizons) {
     pen.arrows(arrowsTo(scene.model, scene, axes, y, seen - 1, seen), { colour: model, width: 3 });
     if (!view.hover) return;
     for (const cell of [view.hover.row, view.hover.column])
-      if (view.show.rows[cell] > first) ringed(view.show.rows[cell] - 1, 2.2, 2.5);
+      if (view.movie.rows[cell] > first) ringed(view.movie.rows[cell] - 1, 2.2, 2.5);
   });
 
   const width = (pen.width - right) / whichHorizons.length;
   whichHorizons.forEach((which, column) => {
     const left = right + (column + 0.14) * width;
-    const horizon = view.show.horizons[which];
+    const horizon = view.movie.horizons[which];
     drawDensity(pen, scene, axes, { left, width: 0.86 * width, which, colour: model });
     pen.text(`+${horizon}`, left + 0.3 * width, 0.7 * pen.em);
     for (const { value } of made.filter((each) => each.after === seen && each.horizon === horizon))
@@ -164,7 +164,7 @@ function drawDensity(pen, { densities, staying, axis }, { y }, { left, width, wh
 /** Every recall in the window, by the "model" or the "person". */
 export function drawSeriesArrows(pen, scene, whose, view) {
   const axes = drawAxes(pen, scene, view, pen.width - pen.em);
-  const colour = view.show.palette[whose === "model" ? "model" : "people"];
+  const colour = view.movie.palette[whose === "model" ? "model" : "people"];
   axes.within((y) => {
     const arrows = arrowsTo(scene[whose], scene, axes, y, axes.first, seenIn(view));
     for (const [from] of arrows) pen.dot(from, 1.6, { fill: pen.theme.text, alpha: 0.45 });

@@ -41,13 +41,13 @@ const hasResponses = ({ scenes }) => scenes.some((scene) => scene.person?.some(N
 export class DotStage extends Stage {
   constructor(player) {
     super(player);
-    const { layout } = player.show;
+    const { layout } = player.movie;
     this.flag("blocks", hasBlocks);
     this.flag("responses", hasResponses);
     this.flag("predictions", ({ scenes }) => scenes.some((scene) => scene.predictions?.length));
     for (const [index, name] of ["series", "seriesB"].entries())
       this.flag(name, ({ scenes }) => Boolean(scenes[index]?.axis));
-    if (player.show.hasNoTransport) {
+    if (player.movie.hasNoTransport) {
       const lessons = {
         clouds: this.cloudsLesson,
         class: this.classLesson,
@@ -57,8 +57,8 @@ export class DotStage extends Stage {
       return;
     }
     const note = this.live((view) => {
-      const stride = Math.round(view.show.numbers.length / view.show.rows.length);
-      const thinned = stride > 1 ? ` Frames and matrix show 1 trial in ${stride}.` : "";
+      const stride = Math.round(view.movie.numbers.length / view.movie.rows.length);
+      const thinned = stride > 1 ? ` Frames and matrix movie 1 trial in ${stride}.` : "";
       const bands = hasBlocks(view) ? " Bands: true blocks." : "";
       return `Bars: probability that the context just changed.${bands}${thinned}`;
     });
@@ -155,12 +155,12 @@ export class DotStage extends Stage {
   }
 
   trialLesson() {
-    const verdict = this.live(({ scenes: [scene], show }) => {
+    const verdict = this.live(({ scenes: [scene], movie }) => {
       const why = oddsIn(scene);
       const beliefs = [...why.subarray(6)];
       const best = beliefs.indexOf(Math.max(...beliefs));
       const [prior, fit, belief] = [0, 3, 6].map((start) => twoDigits(why[start + best]));
-      return `For ${show.choices[best]}, prior ${prior} × fit ${fit} ≈ belief ${belief}.`;
+      return `For ${movie.choices[best]}, prior ${prior} × fit ${fit} ≈ belief ${belief}.`;
     });
     const title = this.live(({ trial }) => `Simulated dots to trial ${trial}`);
     const key = [this.key("text", "◎"), "this dot ", this.key("model", "◌"), "its context"];
@@ -191,8 +191,8 @@ export class DotStage extends Stage {
   }
 
   pair() {
-    this.flag("comparable", ({ show }) => show.sameDots);
-    const horizons = this.player.show.horizons.map(String);
+    this.flag("comparable", ({ movie }) => movie.sameDots);
+    const horizons = this.player.movie.horizons.map(String);
     const chosen = ({ choices }) => horizons.indexOf(choices.horizon);
     const halves = ["a", "b"].flatMap((side, index) => [
       this.header(`header-${side}`, index, `${side.toUpperCase()} · `),
@@ -244,7 +244,7 @@ export class DotStage extends Stage {
       ...cell,
       since: Math.max(cell.row, cell.column),
       describe(view) {
-        const { trials, levels } = view.show;
+        const { trials, levels } = view.movie;
         const matrix = matrixIn(view);
         const value = signed(matrix.at(cell.row, cell.column) / levels, 2);
         return `Trials ${trials[cell.row]} and ${trials[cell.column]} · ${matrix.name} ${value}`;
@@ -280,7 +280,7 @@ export class DotStage extends Stage {
   }
 
   cloud(index, which) {
-    const horizonIn = (view) => view.show.horizons[which(view)];
+    const horizonIn = (view) => view.movie.horizons[which(view)];
     const horizon = this.live((view) => `+${horizonIn(view)} `);
     const weight = this.live((view) => {
       const share = view.scenes[index].staying[which(view)];
@@ -291,7 +291,7 @@ export class DotStage extends Stage {
       "Where the dot n trials ahead may fall. ρⁿ is the chance of sticking all the way.";
     const draw = (pen, view) => drawCloud(pen, view.scenes[index], which(view), view);
     const label =
-      this.player.show.layout === "pair" ? "" : ` +${this.player.show.horizons[which()]}`;
+      this.player.movie.layout === "pair" ? "" : ` +${this.player.movie.horizons[which()]}`;
     return element(
       "div",
       { class: "cm-column cm-cloud" },

@@ -1,19 +1,19 @@
 import { blend } from "../player/blend.js";
 
-/** One frame of a part, which is what the panels draw. */
-export function still(part, frame) {
-  if (!part.similarity) return part;
+/** One frame of a result, which is what the panels draw. */
+export function still(result, frame) {
+  if (!result.similarity) return result;
   const { first, count, here, usual, cloudUnit, ellipses, colours, bands, densities, ...rest } =
-    part;
+    result;
   const row = (array) => {
     const size = array.length / count;
     return array.subarray((frame - first) * size, (frame - first + 1) * size);
   };
   return {
     ...rest,
-    similarity: part.similarity[frame - first],
-    agreement: part.agreement[frame - first],
-    why: row(part.why),
+    similarity: result.similarity[frame - first],
+    agreement: result.agreement[frame - first],
+    why: row(result.why),
     colourings: [{ colours: row(colours), weight: 1 }],
     ...(bands
       ? {

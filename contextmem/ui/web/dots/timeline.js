@@ -6,11 +6,11 @@ const INSET = 8; // Half the scrubber's thumb, so that the two line up.
 
 /** True blocks behind each scene's P(context just changed). Returns canvas x -> trial. */
 export function drawTimeline(pen, view) {
-  const { show, scenes, choices } = view;
+  const { movie, scenes, choices } = view;
   const seen = seenIn(view);
   const { em, theme } = pen;
-  const { model, second, contexts } = show.palette;
-  const last = show.numbers.length;
+  const { model, second, contexts } = movie.palette;
+  const last = movie.numbers.length;
   const left = 1.2 * em + INSET;
   const width = pen.width - left - INSET - 0.6 * em;
   const step = width / Math.max(last - 1, 1);
@@ -40,9 +40,9 @@ export function drawTimeline(pen, view) {
       pen.text(0, 0.5 * em, top + height - 0.3 * em);
     }
   });
-  for (const [place, number] of trialTicks(show.numbers, width / (5 * em)))
+  for (const [place, number] of trialTicks(movie.numbers, width / (5 * em)))
     pen.text(number, x(place), pen.height - 0.6 * em);
   if (seen)
     pen.segment(x(seen), 0, x(seen), pen.height - 1.4 * em, { stroke: theme.text, width: 1.5 });
-  return (at) => show.numbers[Math.min(Math.max(Math.round((at - left) / step), 0), last - 1)];
+  return (at) => movie.numbers[Math.min(Math.max(Math.round((at - left) / step), 0), last - 1)];
 }

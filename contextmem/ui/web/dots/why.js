@@ -18,7 +18,7 @@ export function oddsIn({ why }) {
 export function drawWhy(pen, scene, view) {
   if (!seenIn(view)) return;
   const { em, theme } = pen;
-  const { choices, palette } = view.show;
+  const { choices, palette } = view.movie;
   const odds = oddsIn(scene);
   const left = 3.3 * em;
   const gap = 0.8 * em;

@@ -1,5 +1,5 @@
-import { courierOf } from "../courier.js";
 import { element, saveFile } from "../dom.js";
+import { outboxOf } from "../outbox.js";
 import { isConnected, ST_CLOSE_DIALOG } from "../streamlit.js";
 import { deliverAll, deliveries, deliverNow } from "./delivery.js";
 import { isFinished, isSaved, keyFor, load, noteDeparture, save, saves } from "./saved.js";
@@ -40,8 +40,8 @@ class Game {
   status = element("span", { role: "status" });
   round = 0; // Counts screens, so that a trial that was overtaken stops.
 
-  constructor(setup, courier) {
-    Object.assign(this, { setup, courier, key: keyFor(setup.code) });
+  constructor(setup, outbox) {
+    Object.assign(this, { setup, outbox, key: keyFor(setup.code) });
     this.root.dataset.key = this.key;
     const refresh = () => this.root.isConnected && this.showMenu();
     saves.addEventListener(
@@ -72,7 +72,7 @@ class Game {
     const attempt = (this.record?.attempt ?? 0) + 1;
     const inClass = code && { code, player, attempt, hidesPatches: !this.setup.isRevealed };
     this.keep({ format, id: randomHex(3), steps, answers: [], ...inClass });
-    if (!code) this.courier.send("dealt"); // The next game gets new moles.
+    if (!code) this.outbox.send("dealt"); // The next game gets new moles.
     this.play();
   }
 
@@ -92,7 +92,7 @@ class Game {
     const isSure = isFinished(record)
       ? !isOwed || confirm(UNSENT)
       : !record || this.discard(question);
-    if (isSure) this.courier.send("left");
+    if (isSure) this.outbox.send("left");
   }
 
   async play() {
@@ -264,10 +264,10 @@ new MutationObserver(() => {
 
 export default function render(component) {
   const { parentElement, data } = component;
-  const courier = courierOf(component);
+  const outbox = outboxOf(component);
   if (parentElement.game?.key !== keyFor(data.code)) {
     parentElement.game?.root.remove();
-    parentElement.game = new Game(data, courier);
+    parentElement.game = new Game(data, outbox);
   }
   const { game } = parentElement;
   if (!game.root.isConnected) parentElement.append(game.root);

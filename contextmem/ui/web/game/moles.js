@@ -1,6 +1,6 @@
-import { courierOf } from "../courier.js";
 import { element, setText } from "../dom.js";
 import { drawPlane } from "../dots/plane.js";
+import { outboxOf } from "../outbox.js";
 import { penFor, themeOf } from "../player/pen.js";
 
 const TURN_MS = 250;
@@ -16,7 +16,7 @@ class Moles {
   question = element("div", { role: "status" });
   menu = element("select", {
     "aria-label": "Player",
-    onchange: () => this.courier.send(Number(this.menu.value)),
+    onchange: () => this.outbox.send(Number(this.menu.value)),
   });
   buttons = [
     element("button", { onclick: () => this.replay() }, "Play again"),
@@ -36,9 +36,9 @@ class Moles {
     new ResizeObserver(() => this.draw()).observe(this.root);
   }
 
-  update(data, courier) {
+  update(data, outbox) {
     const isNew = JSON.stringify(data.duel) !== JSON.stringify(this.data?.duel);
-    Object.assign(this, { data, courier });
+    Object.assign(this, { data, outbox });
     const { players } = data;
     this.root.dataset.class = Boolean(players);
     this.duel.hidden = !players;
@@ -51,7 +51,7 @@ class Moles {
       );
       this.listed = numbers.join();
     }
-    if (!courier.waiting) this.menu.value = data.duel?.number ?? 0;
+    if (!outbox.waiting) this.menu.value = data.duel?.number ?? 0;
     if (isNew) {
       this.isTold = false;
       this.side = Math.round(Math.random()); // The player's.
@@ -62,7 +62,7 @@ class Moles {
   chooseNear([across, up]) {
     const gap = ({ at }) => Math.hypot(at[0] - across, at[1] - up);
     const [nearest] = (this.data.players ?? []).toSorted((a, b) => gap(a) - gap(b));
-    if (nearest && gap(nearest) < 0.1) this.courier.send(nearest.number);
+    if (nearest && gap(nearest) < 0.1) this.outbox.send(nearest.number);
   }
 
   replay() {
@@ -126,5 +126,5 @@ export default function render(component) {
   parentElement.moles ??= new Moles();
   const { moles } = parentElement;
   if (!moles.root.isConnected) parentElement.append(moles.root);
-  moles.update(data, courierOf(component));
+  moles.update(data, outboxOf(component));
 }

@@ -5,10 +5,10 @@ const WILD = 4; // A reach beyond this is a mark on the edge, or it would flatte
 const INSET = 8; // Half the scrubber's thumb, so that the two line up.
 
 /** The schedule and the learning curve, over a strip of the contexts' weights. Returns x -> trial. */
-export function drawCurve(pen, scene, { frame, show, choices }) {
+export function drawCurve(pen, scene, { frame, movie, choices }) {
   const { em, theme } = pen;
-  const { contexts, model, neutral, people, second } = show.palette;
-  const count = show.trials.length;
+  const { contexts, model, neutral, people, second } = movie.palette;
+  const count = movie.trials.length;
   const left = 1.2 * em + INSET;
   const right = pen.width - INSET - 0.6 * em;
   const x = linear(0, Math.max(count - 1, 1), left, right);
@@ -56,8 +56,8 @@ export function drawCurve(pen, scene, { frame, show, choices }) {
     if (rival) trace(pen, rival, x, y, { stroke: second, width: 0.8 * width, dash: [5, 3] });
   });
 
-  drawWeights(pen, scene, x, linear(0, 1, floor + 4, floor + 4 + strip), show.palette);
-  for (const [place, number] of trialTicks(show.trials, (right - left) / (5 * em)))
+  drawWeights(pen, scene, x, linear(0, 1, floor + 4, floor + 4 + strip), movie.palette);
+  for (const [place, number] of trialTicks(movie.trials, (right - left) / (5 * em)))
     pen.text(number, x(place - 1), pen.height - 0.6 * em);
   pen.segment(x(frame), 0, x(frame), floor + 4 + strip, { stroke: theme.text, width: 1.5 });
   if (!Number.isNaN(output[frame]))

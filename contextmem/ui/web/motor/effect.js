@@ -4,10 +4,10 @@ import { linear, trace } from "./scales.js";
 const MANY = [4, 0, 2, 1, 5, 3]; // Context colours that stay apart when six curves lie close.
 
 /** The phenomenon's own comparison, as curves or as bars. */
-export function drawEffect(pen, { effect }, { show, choices }) {
+export function drawEffect(pen, { effect }, { movie, choices }) {
   const { em, theme } = pen;
   const { series, bars } = effect;
-  const { model, neutral, contexts } = show.palette;
+  const { model, neutral, contexts } = movie.palette;
   const colours = series.length > 2 ? MANY.map((at) => contexts[at]) : [model, neutral];
   const withRival = choices.overlay === "two-rate";
   const top = drawLegend(pen, series, colours) + 0.4 * em;
@@ -34,7 +34,7 @@ export function drawEffect(pen, { effect }, { show, choices }) {
   if (bars.length) {
     const x = linear(-0.5, bars.length - 0.5, left, right);
     for (const [at, name] of bars.entries()) pen.text(name, x(at), floor + 0.8 * em);
-    drawBars(pen, series, colours, x, y, withRival && show.palette.second);
+    drawBars(pen, series, colours, x, y, withRival && movie.palette.second);
     return;
   }
   const count = Math.max(...series.map(({ coin }) => coin.length));

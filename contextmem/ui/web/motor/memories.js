@@ -2,9 +2,9 @@ import { signed } from "../player/pen.js";
 import { BORN, linear, reachOf } from "./scales.js";
 
 /** A row for each memory: the force that it believes in, and its weight. Below them, their blend. */
-export function drawMemories(pen, scene, { frame, show, choices }) {
+export function drawMemories(pen, scene, { frame, movie, choices }) {
   const { em, theme } = pen;
-  const { contexts, model, neutral, second } = show.palette;
+  const { contexts, model, neutral, second } = movie.palette;
   const barWidth = Math.min(5.5 * em, 0.16 * pen.width);
   const left = 5 * em;
   const right = pen.width - 2 * barWidth - 1.6 * em;

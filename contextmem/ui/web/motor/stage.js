@@ -22,7 +22,7 @@ const NOTES = {
 export class MotorStage extends Stage {
   constructor(player) {
     super(player);
-    const { recent } = player.show;
+    const { recent } = player.movie;
     const figure = (name, label, title) => ({
       name,
       label,

@@ -48,7 +48,7 @@ export function around(values, value) {
   ];
 }
 
-/** A part's fields that are plain functions of a slider, read from its tables at these settings. */
+/** A result's fields that are plain functions of a slider, read from its tables at these settings. */
 export function lookUp({ tables = {} }, settings) {
   const fields = Object.entries(tables).map(([field, { setting, values, rows }]) => {
     const size = rows.length / values.length;

@@ -5,8 +5,8 @@ const PATIENCE_MS = 10_000;
 const LONGEST_FRAME_MS = 34;
 
 /**
- * Keeps a player's scenes up with the sliders. It lists what their glides lack for `source`, which
- * is the live socket or an offline page's grid, and which answers in its own time.
+ * Keeps a player's scenes up with the sliders. It asks `source` for the results that they lack.
+ * That is the live socket or an offline page's grid, and it may answer at any later time.
  */
 export class Following {
   glides = [];
@@ -33,14 +33,14 @@ export class Following {
   load({ scenes }) {
     this.glides = scenes.map((scene, at) => {
       const glide = this.glides[at];
-      if (!scene.ticket || !isSameExperiment(scene, glide?.scene))
+      if (!scene.data || !isSameExperiment(scene, glide?.scene))
         return new Glide(scene, this.source);
       glide.load(scene);
       return glide;
     });
   }
 
-  /** A slider that Python has set is not followed, since the page's own picture is on its way. */
+  /** Only a move by hand is followed. When Python sets a slider, it sends the new picture too. */
   moved({ slider, byHand }) {
     for (const glide of this.glides) {
       const name = glide.nameOf(slider);
@@ -61,7 +61,7 @@ export class Following {
     this.update();
   }
 
-  /** Call whenever a slider, the playhead or the show changes. */
+  /** Call whenever a slider, the playhead or the movie changes. */
   update() {
     const { playhead, drawing, root } = this.player;
     const { source, isResting, pointedAt } = this;
@@ -70,7 +70,7 @@ export class Following {
     const wasLive = this.isLive;
     const questions = new Map();
     for (const [scene, glide] of this.glides.entries()) {
-      const canAsk = isOpen && glide.scene.ticket;
+      const canAsk = isOpen && glide.scene.data;
       for (const question of glide.plan(
         canAsk ? { frame, isResting, pointedAt } : { isShut: true },
       )) {
@@ -80,10 +80,10 @@ export class Following {
       }
     }
     this.questions = questions;
-    const tickets = this.glides.map((glide) => glide.scene.ticket);
+    const data = this.glides.map((glide) => glide.scene.data);
     const isAhead = ({ question }) => Boolean(question.isAhead);
     const inOrder = [...questions.values()].sort((a, b) => isAhead(a) - isAhead(b));
-    if (isOpen) source.want({ drawing: drawing.name, tickets }, inOrder);
+    if (isOpen) source.want({ drawing: drawing.name, data }, inOrder);
     // While it only waits for a stop, drawing the same picture again would delay that stop.
     const isChanging = (glide) => glide.isMoving || (glide.isLive && glide.kind !== "behind");
     if (this.glides.some(isChanging) || (wasLive && !this.isLive)) this.player.drawSoon();
@@ -92,9 +92,9 @@ export class Following {
 
   receiver(glide, question) {
     const { scene } = glide;
-    return (part) => {
-      if (part) this.player.drawing.prepare?.(part);
-      glide.receive(question, part, scene);
+    return (result) => {
+      if (result) this.player.drawing.prepare?.(result);
+      glide.receive(question, result, scene);
       this.update();
     };
   }
@@ -108,4 +108,4 @@ export class Following {
   }
 }
 
-const isSameExperiment = (a, b) => a.ticket === b?.ticket && a.name === b.name;
+const isSameExperiment = (a, b) => a.data === b?.data && a.name === b.name;

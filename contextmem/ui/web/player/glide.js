@@ -3,20 +3,20 @@ import { sliderCalled } from "./slider.js";
 import { nearestStops, positionsNear } from "./stops.js";
 
 let made = 0;
-const MOST_PARTS = 48;
-// How long the picture takes to go all the way from one part to another.
+const MOST_RESULTS = 48;
+// How long the picture takes to go all the way from one result to another.
 const FOLLOWING_MS = 90;
 const SETTLING_MS = 250;
 const FAINTEST = 0.004;
 const NUMBER = /\d[\d.,]*(e[+-]?\d+)?/;
 
 /**
- * One scene's picture, as a weighted mean of parts that Python made: the page's own scene, the stops
+ * One scene's picture, as a weighted mean of results that Python made: the page's own scene, the stops
  * on either side of a moving slider, or the exact setting where it rests. The weights never jump.
  */
 export class Glide {
   id = made++;
-  parts = new Map(); // By their question, the most recently used last. Null if there is no answer.
+  results = new Map(); // By their question, the most recently used last. Null if there is no answer.
   moved = null; // The setting that the visitor changed last.
 
   constructor(scene, source) {
@@ -85,46 +85,46 @@ export class Glide {
       this.settings = settings;
       const exact = this.source.isExact && this.question(settings, frame, this.moved);
       const stops = isHeld ? ahead : this.stopsAlong(this.moved, settings, frame);
-      if (exact && (isResting || !isHeld) && this.partFor(exact))
-        this.aimAt([[this.partFor(exact), 1]], "exact");
+      if (exact && (isResting || !isHeld) && this.resultFor(exact))
+        this.aimAt([[this.resultFor(exact), 1]], "exact");
       else {
         this.aimAmong(stops);
         const beside = stops.filter((stop) => stop.weight).map((stop) => stop.question);
         // Where the finger has got there first, a few of the runs fill the gap.
-        const missing = beside.filter((question) => this.partFor(question) === undefined);
+        const missing = beside.filter((question) => this.resultFor(question) === undefined);
         questions.push(...(this.source.isExact ? missing.map(quick) : []), ...beside);
         if (exact && isResting) questions.push(exact);
       }
     }
     const later = ahead.map(({ question }) => ({ ...question, isAhead: true }));
-    return [...questions, ...later].filter((question) => this.partFor(question) === undefined);
+    return [...questions, ...later].filter((question) => this.resultFor(question) === undefined);
   }
 
   aimAmong(stops) {
     const [{ distance: nearest }] = stops;
     const known = stops.map((stop) => ({
       ...stop,
-      part: this.partFor(stop.question) ?? this.partFor(quick(stop.question)),
+      result: this.resultFor(stop.question) ?? this.resultFor(quick(stop.question)),
     }));
-    const beside = known.filter(({ part, weight }) => part && weight);
+    const beside = known.filter(({ result, weight }) => result && weight);
     const total = beside.reduce((sum, { weight }) => sum + weight, 0);
     if (beside.length) {
-      const layers = beside.map(({ part, weight }) => [part, weight / total]);
+      const layers = beside.map(({ result, weight }) => [result, weight / total]);
       this.aimAt(layers, beside.length > 1 || nearest ? "blend" : "stop");
       return;
     }
     // The finger has outrun the stops, so take any that is nearer to it than what is showing.
     const slider = this.sliderOf(this.moved);
-    const gap = (part) =>
-      Math.abs(slider.placeOf(part.used[this.moved]) - slider.placeOf(slider.value));
-    const parts = [...this.target.keys(), ...known.map(({ part }) => part).filter(Boolean)];
-    const best = parts.reduce((a, b) => (gap(b) < gap(a) ? b : a));
+    const gap = (result) =>
+      Math.abs(slider.placeOf(result.used[this.moved]) - slider.placeOf(slider.value));
+    const results = [...this.target.keys(), ...known.map(({ result }) => result).filter(Boolean)];
+    const best = results.reduce((a, b) => (gap(b) < gap(a) ? b : a));
     this.aimAt(this.target.has(best) ? this.target : [[best, 1]], "behind");
   }
 
   aimAt(layers, kind) {
     const target = new Map(layers);
-    const isThere = [...target].every(([part, weight]) => this.weights.get(part) === weight);
+    const isThere = [...target].every(([result, weight]) => this.weights.get(result) === weight);
     Object.assign(this, { target, kind }, isThere && { weights: target });
     const frames = [this.frame, frameOf(this.target)];
     if (!frames.includes(undefined) && frames[0] !== frames[1]) this.weights = this.target;
@@ -150,34 +150,34 @@ export class Glide {
   }
 
   /** Undefined if it has yet to be answered. One with every frame serves for any. */
-  partFor(question) {
+  resultFor(question) {
     const key = [question, { ...question, frame: null }]
       .map(keyOf)
-      .find((at) => this.parts.has(at));
-    const part = this.parts.get(key);
-    if (this.parts.delete(key)) this.parts.set(key, part);
-    return part;
+      .find((at) => this.results.has(at));
+    const result = this.results.get(key);
+    if (this.results.delete(key)) this.results.set(key, result);
+    return result;
   }
 
-  /** `scene` is the one that was held when the question was asked, since a part may build on it. */
-  receive(question, part, scene) {
-    const whole = part && { ...scene, ...part, tables: { ...scene.tables, ...part.tables } };
-    this.parts.set(keyOf(question), whole);
-    if (this.parts.size > MOST_PARTS) this.parts.delete(this.parts.keys().next().value);
+  /** `scene` is the one that was held when the question was asked, since a result may build on it. */
+  receive(question, result, scene) {
+    const whole = result && { ...scene, ...result, tables: { ...scene.tables, ...result.tables } };
+    this.results.set(keyOf(question), whole);
+    if (this.results.size > MOST_RESULTS) this.results.delete(this.results.keys().next().value);
   }
 
   /** Move the weights toward their target. Returns whether they have further to go. */
   advance(elapsed) {
     const { weights, target } = this;
-    const parts = [...new Set([...target.keys(), ...weights.keys()])];
-    const gaps = parts.map((part) => (target.get(part) ?? 0) - (weights.get(part) ?? 0));
+    const results = [...new Set([...target.keys(), ...weights.keys()])];
+    const gaps = results.map((result) => (target.get(result) ?? 0) - (weights.get(result) ?? 0));
     const distance = gaps.reduce((sum, gap) => sum + Math.abs(gap), 0) / 2;
     const step = elapsed / (this.kind === "exact" ? SETTLING_MS : FOLLOWING_MS);
     if (distance <= step) this.weights = target;
     else {
-      const moved = parts.map((part, at) => [
-        part,
-        (weights.get(part) ?? 0) + (gaps[at] * step) / distance,
+      const moved = results.map((result, at) => [
+        result,
+        (weights.get(result) ?? 0) + (gaps[at] * step) / distance,
       ]);
       this.weights = new Map(moved.filter(([, weight]) => weight > FAINTEST));
     }
@@ -185,19 +185,19 @@ export class Glide {
   }
 
   /** What the drawing is given: the blend at this frame, and the `settings` that describe it. */
-  picture({ still = (part) => part, rules }, frame) {
+  picture({ still = (result) => result, rules }, frame) {
     const layers = [...this.weights]
       .sort(([, a], [, b]) => b - a)
-      .map(([part, weight]) => {
-        const { tables, asked, used, words, ...fields } = part;
-        return [still({ ...fields, ...lookUp(part, this.settings) }, frame), weight];
+      .map(([result, weight]) => {
+        const { tables, asked, used, words, ...fields } = result;
+        return [still({ ...fields, ...lookUp(result, this.settings) }, frame), weight];
       });
     return { ...blend(layers, rules), settings: this.caption() };
   }
 
   caption() {
     const [{ words = {}, used }] = this.target.keys();
-    const isAlike = (part) => JSON.stringify(part.words ?? {}) === JSON.stringify(words);
+    const isAlike = (result) => JSON.stringify(result.words ?? {}) === JSON.stringify(words);
     const isSettled = this.kind === "exact" && [...this.weights.keys()].every(isAlike);
     const phrases = Object.entries(words).map(([name, phrase]) => {
       const slider = this.sliderOf(name);
@@ -215,4 +215,4 @@ export const keyOf = ({ settings, frame, stop, isQuick }) =>
 
 const quick = (question) => ({ ...question, isQuick: true });
 
-const frameOf = (weights) => [...weights.keys()].find((part) => part.count === 1)?.first;
+const frameOf = (weights) => [...weights.keys()].find((result) => result.count === 1)?.first;

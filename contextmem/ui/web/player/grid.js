@@ -45,7 +45,7 @@ export class Grid {
         (before, [name, stops]) => before * stops.length + stops.indexOf(question.settings[name]),
         0,
       );
-      receive((await unpack(fromBase64(this.cells[place]))).part);
+      receive((await unpack(fromBase64(this.cells[place]))).result);
     }
     this.isBusy = false;
   }

@@ -10,8 +10,8 @@ import { viewLink } from "./view.js";
 /**
  * Draws whatever frame the playhead is on. All the numbers come from Python.
  *
- * A `drawing` has a `name`, a `Stage` and its starting `choices`. It may have `prepare(part)`, to
- * rearrange the arrays that Python sent; `still(part, frame)`, to keep only what one frame needs;
+ * A `drawing` has a `name`, a `Stage` and its starting `choices`. It may have `prepare(result)`, to
+ * rearrange the arrays that Python sent; `still(result, frame)`, to keep only what one frame needs;
  * `rules` for blend.js; and `asksByFrame`, if one frame is much cheaper to compute than all.
  */
 export class Player {
@@ -33,12 +33,12 @@ export class Player {
     this.listen(matchMedia("(prefers-color-scheme: dark)"), "change", () => this.drawSoon());
     this.listen(sliding, "point", ({ detail }) => this.following.point(detail));
     this.listen(sliding, "move", ({ detail }) => {
-      if (detail.slider.about.key === this.show?.trialSlider) this.followTrialSlider();
+      if (detail.slider.about.key === this.movie?.trialSlider) this.followTrialSlider();
       else this.following.moved(detail);
-      if (this.show?.plane) this.drawSoon(); // Its marker is the sliders'.
+      if (this.movie?.plane) this.drawSoon(); // Its marker is the sliders'.
     });
     this.listen(document, "keydown", (event) => {
-      if (this.show?.hasNoTransport) return;
+      if (this.movie?.hasNoTransport) return;
       if (!isForThePlayer(event, this.root) || !this.playhead.press(event)) return;
       event.preventDefault();
       event.stopPropagation();
@@ -62,21 +62,21 @@ export class Player {
 
   async load(bytes) {
     const load = ++this.loads;
-    const show = await unpack(bytes);
+    const movie = await unpack(bytes);
     if (load !== this.loads) return;
-    for (const scene of show.scenes) this.drawing.prepare?.(scene);
-    this.following.load(show);
-    this.show = show;
+    for (const scene of movie.scenes) this.drawing.prepare?.(scene);
+    this.following.load(movie);
+    this.movie = movie;
     if (!this.stage) {
       this.stage = new this.drawing.Stage(this);
       this.root.append(this.stage.root, this.tooltip);
     }
     const { pointedAt } = this.following;
-    this.playhead.load(show.trials);
+    this.playhead.load(movie.trials);
     this.following.point(pointedAt);
-    if (show.trialSlider) this.followTrialSlider();
+    if (movie.trialSlider) this.followTrialSlider();
     if (!this.link) {
-      this.link = viewLink(show.player ?? show.layout);
+      this.link = viewLink(movie.player ?? movie.layout);
       this.link.onNew = (view) => this.open(view);
       if (this.link.known) this.open(this.link.known);
     }
@@ -84,7 +84,7 @@ export class Player {
   }
 
   followTrialSlider() {
-    this.playhead.seekTrial(sliderCalled(this.show.trialSlider)?.value ?? this.show.trial);
+    this.playhead.seekTrial(sliderCalled(this.movie.trialSlider)?.value ?? this.movie.trial);
   }
 
   /** Go to a view, as a link or an exported page has it. */
@@ -95,12 +95,12 @@ export class Player {
   }
 
   get view() {
-    const { show, choices, hover } = this;
+    const { movie, choices, hover } = this;
     const { glides } = this.following;
     const frame = glides.find((glide) => glide.frame >= 0)?.frame ?? this.playhead.frame;
     const scenes = glides.map((glide) => glide.picture(this.drawing, glide.frame ?? frame));
-    const trial = show.trials[frame] ?? 0;
-    return { show, scenes, choices, frame, trial, hover: hover?.since <= frame ? hover : null };
+    const trial = movie.trials[frame] ?? 0;
+    return { movie, scenes, choices, frame, trial, hover: hover?.since <= frame ? hover : null };
   }
 
   choose(choice, value) {
@@ -126,7 +126,7 @@ export class Player {
   draw() {
     cancelAnimationFrame(this.request);
     this.request = 0;
-    if (!this.show || !this.root.isConnected) return;
+    if (!this.movie || !this.root.isConnected) return;
     if (this.following.advance()) this.drawSoon();
     const { view, playhead } = this;
     this.tooltip.hidden = !view.hover;
@@ -151,11 +151,10 @@ export class Player {
 
 /** A Streamlit component that plays `drawing`. It is called again on every change of data. */
 export function playerOf(drawing) {
-  return ({ parentElement, data, setStateValue }) => {
+  return ({ parentElement, data }) => {
     parentElement.player ??= new Player(drawing, liveSocket);
     const { player } = parentElement;
     if (!player.root.isConnected) parentElement.append(player.root);
-    player.send = setStateValue;
     player.load(data);
   };
 }

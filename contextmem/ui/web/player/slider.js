@@ -1,5 +1,5 @@
-import { courierOf } from "../courier.js";
 import { element, setText } from "../dom.js";
+import { outboxOf } from "../outbox.js";
 import { isRunning } from "../streamlit.js";
 import { around } from "./blend.js";
 
@@ -194,22 +194,22 @@ export class Slider {
 /** The slider as a Streamlit component. */
 export default function render(component) {
   const { parentElement, data } = component;
-  const courier = courierOf(component);
+  const outbox = outboxOf(component);
   parentElement.slider ??= new Slider(data, {
-    settled: (value) => courier.send(value),
+    settled: (value) => outbox.send(value),
     // A page that follows gets a new value as soon as it has drawn the last.
-    moved: (value) => data.follow && !courier.waiting && !isRunning() && courier.send(value),
+    moved: (value) => data.follow && !outbox.waiting && !isRunning() && outbox.send(value),
   });
   const { slider } = parentElement;
   if (!slider.root.isConnected) parentElement.append(slider.root);
   slider.describe(data);
   if (slider.held && data.follow) followSoon(slider, data.value);
-  else if (!slider.held && !courier.waiting && slider.value !== data.value) slider.show(data.value);
+  else if (!slider.held && !outbox.waiting && slider.value !== data.value) slider.show(data.value);
 }
 
 /** The finger may have come to rest while the page was still drawing. */
 function followSoon(slider, known) {
-  if (!slider.held || slider.value === known || slider.root.parentElement?.courier.waiting) return;
+  if (!slider.held || slider.value === known || slider.root.parentElement?.outbox.waiting) return;
   if (isRunning()) setTimeout(() => followSoon(slider, known), 15);
   else slider.moved(slider.value);
 }

@@ -59,8 +59,8 @@ function drawWords(root, context, moveTo) {
   }
 }
 
-function nameOf({ show }) {
-  return show.file ?? "contextmem";
+function nameOf({ movie }) {
+  return movie.file ?? "contextmem";
 }
 
 export async function savePicture(player) {

@@ -26,7 +26,7 @@ export class LiveSocket {
     this.socket.onmessage = async ({ data }) => {
       const id = new DataView(data).getUint32(0, true);
       const [receive] = [...this.ids].find(([, each]) => each === id) ?? [];
-      receive?.((await unpack(new Uint8Array(data, 4))).part ?? null);
+      receive?.((await unpack(new Uint8Array(data, 4))).result ?? null);
     };
     this.socket.onclose = () => {
       Object.assign(this, { socket: null, ids: new Map(), failedAt: performance.now() });

@@ -10,7 +10,7 @@ export class Stage {
 
   constructor(player) {
     this.player = player;
-    this.root.classList.add(`cm-${player.show.layout}`);
+    this.root.classList.add(`cm-${player.movie.layout}`);
   }
 
   refresh(view) {
@@ -109,7 +109,7 @@ export class Stage {
 
   key(colour, mark) {
     const span = element("b", { class: "cm-key" }, mark);
-    span.style.color = this.player.show.palette[colour] ?? "inherit";
+    span.style.color = this.player.movie.palette[colour] ?? "inherit";
     return span;
   }
 

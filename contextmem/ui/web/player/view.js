@@ -1,4 +1,4 @@
-import { courierOf } from "../courier.js";
+import { outboxOf } from "../outbox.js";
 
 const SETTLING_MS = 120;
 const links = new Map();
@@ -15,7 +15,7 @@ class ViewLink {
       return;
     this.timer = setTimeout(() => {
       this.known = Object.fromEntries(Object.keys(this.known).map((name) => [name, view[name]]));
-      this.courier.send(this.known);
+      this.outbox.send(this.known);
     }, SETTLING_MS);
   }
 }
@@ -28,14 +28,14 @@ export function viewLink(player) {
 export default function render(component) {
   const { parentElement, data } = component;
   const link = viewLink(data.player);
-  if (!parentElement.courier) link.known = null;
-  link.courier = courierOf(component);
-  if (!link.courier.waiting && JSON.stringify(data.view) !== JSON.stringify(link.known)) {
+  if (!parentElement.outbox) link.known = null;
+  link.outbox = outboxOf(component);
+  if (!link.outbox.waiting && JSON.stringify(data.view) !== JSON.stringify(link.known)) {
     link.known = data.view;
     link.onNew(data.view);
   }
   return () => {
     // A newer mount may have taken the link over already.
-    if (!parentElement.isConnected && link.courier === parentElement.courier) link.known = null;
+    if (!parentElement.isConnected && link.outbox === parentElement.outbox) link.known = null;
   };
 }

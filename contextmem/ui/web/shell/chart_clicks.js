@@ -1,5 +1,5 @@
-import { courierOf } from "../courier.js";
 import { listenFor } from "../dom.js";
+import { outboxOf } from "../outbox.js";
 
 const SLIP_PIXELS = 8;
 
@@ -8,7 +8,7 @@ const SLIP_PIXELS = 8;
  * own click is on whatever was last hovered over, which on a touch screen is the tap before.
  */
 export default function render(component) {
-  const courier = courierOf(component);
+  const outbox = outboxOf(component);
   let down = null;
   return listenFor(component.parentElement, {
     pointerdown(event) {
@@ -19,7 +19,7 @@ export default function render(component) {
       if (!area || button) return;
       if (Math.hypot(clientX - down.clientX, clientY - down.clientY) > SLIP_PIXELS) return;
       const { left, bottom, width, height } = area.getBoundingClientRect();
-      courier.send([(clientX - left) / width, (bottom - clientY) / height]);
+      outbox.send([(clientX - left) / width, (bottom - clientY) / height]);
     },
   });
 }

@@ -1,4 +1,4 @@
-import { Courier } from "../courier.js";
+import { Outbox } from "../outbox.js";
 import * as database from "./database.js";
 
 const RETRY_MS = 500;
@@ -32,7 +32,7 @@ class Store {
 
   /** Each of `modules` exports a `source` of more items, with `owns`, `items` and `watch`. */
   constructor(node, modules) {
-    this.courier = new Courier(node);
+    this.outbox = new Outbox(node);
     database.watch((keys) => this.syncSoon(keys));
     const failed = (failure) => {
       this.failures.push(failure);
@@ -46,7 +46,7 @@ class Store {
 
   update(component) {
     this.data = component.data;
-    this.courier.update(component);
+    this.outbox.update(component);
     this.syncSoon();
   }
 
@@ -58,7 +58,7 @@ class Store {
   }
 
   async sync() {
-    if (this.courier.waiting) return; // Its receipt will bring another round.
+    if (this.outbox.waiting) return; // Its receipt will bring another round.
     const { pending, known, isOpen } = this.data;
     const progress = await this.take(this.data);
     const isListed = await this.list();
@@ -77,7 +77,7 @@ class Store {
     const carries = Object.keys(message.items).length > 0;
     const hasNews = carries || pending.length || message.gone.length || message.failures.length;
     // Streamlit repeats a component's last message on every rerun, so follow a full one with an empty one.
-    if (hasNews || (!isOpen && message.isComplete) || this.carried) this.courier.send(message);
+    if (hasNews || (!isOpen && message.isComplete) || this.carried) this.outbox.send(message);
     this.carried = carries;
   }
 

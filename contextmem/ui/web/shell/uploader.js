@@ -1,5 +1,5 @@
-import { courierOf } from "../courier.js";
 import { listenFor } from "../dom.js";
+import { outboxOf } from "../outbox.js";
 import { isRunning } from "../streamlit.js";
 
 // Streamlit loses an upload if a rerun starts just as it does, so nothing here may cause one then.
@@ -13,14 +13,14 @@ const typing = () => document.querySelector("input[type=text]:focus");
 /** Commits a group's name that is still being typed, and names the files that are too large. */
 export default function render(component) {
   const { parentElement, data } = component;
-  const courier = courierOf(component);
+  const outbox = outboxOf(component);
 
   async function noteTooLarge(files) {
     const names = [...files].filter(({ size }) => size > data.most).map(({ name }) => name);
     if (names.join() === (parentElement.tooLarge ?? "")) return;
     parentElement.tooLarge = names.join();
     await pause(CLEAR_MS);
-    courier.send(names);
+    outbox.send(names);
   }
 
   return listenFor(parentElement, {

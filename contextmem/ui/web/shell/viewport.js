@@ -1,4 +1,5 @@
 import { element } from "../dom.js";
+import { outboxOf } from "../outbox.js";
 import {
   isConnected,
   ST_BUTTON,
@@ -14,7 +15,9 @@ const QUIET_MS = 6000; // By when the first picture has usually come.
 let isFetching = false;
 
 /** Tells Python what kind of screen this is, so that figures can be laid out for it. */
-export default function render({ parentElement, data, setStateValue }) {
+export default function render(component) {
+  const { parentElement, data } = component;
+  const outbox = outboxOf(component);
   // Streamlit adds a history entry for every change of setting, which would trap the Back button.
   history.pushState = (state, title, address) => {
     const samePage = new URL(address, location.href).pathname === location.pathname;
@@ -24,7 +27,7 @@ export default function render({ parentElement, data, setStateValue }) {
   const phone = matchMedia("(max-width: 700px)");
   const large = matchMedia("(min-width: 1800px)");
   const kind = () => (phone.matches ? "phone" : large.matches ? "large" : "usual");
-  const report = () => setStateValue("screen", { kind: kind(), at: Date.now() });
+  const report = () => outbox.send(kind());
 
   parentElement.stopWatching?.();
   const listening = new AbortController();
@@ -40,7 +43,7 @@ export default function render({ parentElement, data, setStateValue }) {
     reconnecting.disconnect();
   };
 
-  if (kind() !== data.known) report();
+  if (kind() !== data.known && !outbox.waiting) report();
   return parentElement.stopWatching;
 }
 

@@ -1,4 +1,4 @@
-"""The sample subjects. `python -m contextmem.spatial.simulation.samples` rewrites sample_data/."""
+"""The sample subjects. `python -m tests.samples` rewrites sample_data/."""
 
 from dataclasses import replace
 

@@ -22,7 +22,7 @@ def _trial_type(space: Space) -> np.dtype[np.void]:
     return np.dtype([*points, ("block", "<u2"), ("opens", "u1"), ("shown", "u1")])
 
 
-def write_ticket(subject: Subject, rows: Ints) -> str:
+def encode(subject: Subject, rows: Ints) -> str:
     """`rows` are the trials that have a frame."""
     trials = np.zeros(len(subject.studied), _trial_type(subject.space))
     trials["studied"] = subject.studied
@@ -34,9 +34,9 @@ def write_ticket(subject: Subject, rows: Ints) -> str:
 
 
 @lru_cache(maxsize=64)
-def read_ticket(ticket: str) -> tuple[Subject, Ints]:
+def decode(data: str) -> tuple[Subject, Ints]:
     try:
-        name, text = ticket.split(":")
+        name, text = data.split(":")
         space = SPACES[name]()
         trials = np.frombuffer(base64.b64decode(text, validate=True), _trial_type(space))
     except (KeyError, ValueError):

@@ -7,7 +7,7 @@ const BYTES_PER_MS = 1000; // A long message gets longer to arrive.
  * Sends a component's newest message to Python until a receipt comes back. A rerun can swallow a
  * message, and a restarted server ignores the first. ui/components.py is the other end.
  */
-export class Courier {
+export class Outbox {
   waiting = null;
 
   constructor(node) {
@@ -35,9 +35,9 @@ export class Courier {
 }
 
 /** The component's own, brought up to date. Call on every render. */
-export function courierOf(component) {
+export function outboxOf(component) {
   const { parentElement } = component;
-  parentElement.courier ??= new Courier(parentElement);
-  parentElement.courier.update(component);
-  return parentElement.courier;
+  parentElement.outbox ??= new Outbox(parentElement);
+  parentElement.outbox.update(component);
+  return parentElement.outbox;
 }

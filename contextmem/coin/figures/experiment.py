@@ -43,11 +43,11 @@ class Experiment(NamedTuple):
         return conditions
 
     @property
-    def ticket(self) -> str:
+    def data(self) -> str:
         return json.dumps(self)
 
 
-class Asked(NamedTuple):
+class Settings(NamedTuple):
     parameters: Parameters
     n_runs: int
     seed: int
@@ -57,9 +57,9 @@ class Asked(NamedTuple):
         return asdict(self.parameters) | {"n_runs": self.n_runs, "seed": self.seed}
 
 
-def read_question(question: dict[str, Any]) -> tuple[Experiment, Asked]:
+def read_question(question: dict[str, Any]) -> tuple[Experiment, Settings]:
     try:
-        phenomenon, shown, edits, sizes, cues, rates = json.loads(question["ticket"])
+        phenomenon, shown, edits, sizes, cues, rates = json.loads(question["data"])
         rates = Rates(*(checks.number("a rate", rate, 0, 1) for rate in rates))
         cues = cues and tuple(cues)
         experiment = Experiment(phenomenon, shown, tuple(edits), tuple(sizes), cues, rates)
@@ -71,8 +71,8 @@ def read_question(question: dict[str, Any]) -> tuple[Experiment, Asked]:
         # JSON does not keep 1.0 apart from 1, but shared results go by the exact value.
         exact = ("infer_bias", "max_contexts")
         values = {name: each if name in exact else float(each) for name, each in values.items()}
-        return experiment, Asked(Parameters(**values), n_runs, seed)
+        return experiment, Settings(Parameters(**values), n_runs, seed)
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError):
-        raise InputError("a question needs a ticket and settings") from None
+        raise InputError("a question needs data and settings") from None
