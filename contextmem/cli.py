@@ -175,7 +175,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         getattr(import_module(f"contextmem.{HOMES[command]}"), command.replace("-", "_"))(options)
     except InputError as error:
-        sys.exit(f"contextmem: {' '.join(str(error).split())}")
+        sys.exit(f"contextmem: {' '.join(error.for_command().split())}")
     except KeyboardInterrupt:
         sys.exit(130)
     except Exception:

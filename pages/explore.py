@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from contextmem.spatial.data.demonstrations import introduction
 from contextmem.spatial.fitting.ui.fitted_rho import show_controls_for
-from contextmem.spatial.player.introduction import introduction
 from contextmem.spatial.ui import player, subjects
 from contextmem.spatial.ui.dot_controls import DOTS, START
 from contextmem.spatial.ui.exports import offer_exports

@@ -8,8 +8,8 @@ import streamlit as st
 from contextmem.coin.analysis.outcomes import follow_history
 from contextmem.coin.model.parameters import Parameters
 from contextmem.coin.ui.motor_controls import ParameterControls
-from contextmem.plotting.histories import side_by_side
 from contextmem.spatial.learning import lessons
+from contextmem.spatial.learning.plots import side_by_side
 from contextmem.spatial.learning.ui import tour
 from contextmem.spatial.learning.ui.sandbox import sandbox
 from contextmem.spatial.ui.dot_controls import LEARN

@@ -1,5 +1,7 @@
 import os
+import re
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -24,6 +26,15 @@ def pytest_collection_modifyitems(items):
 def unavailable(reason):
     """Skip on a user's machine. CI installs what the tests need, so there it is a failure."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@contextmanager
+def refused(pattern):
+    """`pattern` is in the command's wording. The library's must name none of its flags."""
+    with pytest.raises(cm.InputError) as refusal:
+        yield refusal
+    assert re.search(pattern, refusal.value.for_command())
+    assert not re.search(r" --\w", str(refusal.value))
 
 
 @pytest.fixture(scope="session", autouse=True)

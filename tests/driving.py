@@ -19,6 +19,7 @@ CHROMIUM = os.environ.get("CHROMIUM") or next(
 QUIET = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 PHONE = {"width": 390, "height": 780, "has_touch": True, "is_mobile": True}
 

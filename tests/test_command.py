@@ -16,7 +16,7 @@ import contextmem as cm
 from contextmem.cli import main
 from contextmem.spatial.data.writing import subjects_as_csv
 from contextmem.spatial.model.settings import Settings
-from contextmem.spatial.runs.results_table import python_lines
+from contextmem.spatial.ui.exports import python_lines
 from tests.conftest import ROOT
 
 SAMPLE = ROOT / "sample_data" / "simulated-2.csv"

@@ -45,7 +45,7 @@ def test_a_dataframe_loads_as_its_file_does(reshape):
 
 def test_a_dataframe_gets_a_files_roles_and_checks():
     pixels = pd.DataFrame({"px": [100, 300, 500], "py": [300, 100, 300]})
-    with pytest.raises(InputError, match=r"DataFrame.*column"):
+    with pytest.raises(InputError, match=r"DataFrame.*columns={'x': 'COLUMN', 'y'"):
         cm.load(pixels)
     (subject,) = cm.load(
         pixels, columns={"x": "px", "y": "py"}, centre=(300, 300), radius=400

@@ -13,9 +13,8 @@ def checked_seed(seed: Seed) -> Seed:
 
 
 def _checked(seed: Seed) -> np.random.SeedSequence:
-    if isinstance(seed, np.random.SeedSequence):
-        return seed
-    return np.random.SeedSequence(checks.whole("seed", seed, 0, 2**64 - 1))
+    seed = checked_seed(seed)
+    return seed if isinstance(seed, np.random.SeedSequence) else np.random.SeedSequence(seed)
 
 
 def generator(seed: Seed) -> np.random.Generator:

@@ -14,9 +14,9 @@ from contextmem.spatial.data.layouts import Layout
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject, by_name, what_is_missing
 from contextmem.spatial.model.settings import Settings
-from contextmem.tables.batches import Loaded
 from contextmem.tables.command_line import Options, check_destination, chosen, given
 from contextmem.tables.files import files_at
+from contextmem.tables.people import Loaded
 from contextmem.tables.writing import as_csv
 
 LAYOUT = ("columns", "centre", "radius", "y_down", "angles", "as_is", "limits", "period")
@@ -36,7 +36,7 @@ def run(options: Options) -> None:
     subjects = _subjects(options)
     _check_destination(options.get("output"), options)
 
-    from contextmem.spatial.runs.results_table import trial_results
+    from contextmem.spatial.runs.run import trial_results
 
     settings = Settings(**given(options, *Settings._fields))
     table = pd.concat(trial_results(subject, settings) for subject in subjects)

@@ -6,8 +6,8 @@ from typing import Any
 from contextmem.core import output
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
-from contextmem.tables.batches import Loaded, Member
 from contextmem.tables.files import data_files, would_be_read
+from contextmem.tables.people import Loaded, Member
 
 Options = dict[str, Any]
 

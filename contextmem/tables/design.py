@@ -174,13 +174,10 @@ def numbered_through(
             f"{table.source}, rows {first} and {row}: subject {names[row]} has trial "
             f"{trials[row]:.0f} twice"
         )
-        remedy = "Give it the role that it has with --columns (columns= in Python)"
-        raise (
-            Question(f"{problem}, and {telling} tells them apart", remedy)
-            if telling
-            else InputError(problem)
-        )
-
+        if not telling:
+            raise InputError(problem)
+        problem += f", and {telling} tells them apart"
+        raise Question(problem, "Give it its role, as in {}", {"columns": {"ROLE": [telling]}})
     order = keys.groupby(list(keys.columns)).ngroup()
     numbers = order[counted].groupby(keys["name"]).rank()
     if by_number:  # The same for everyone, so that a missing row leaves a gap.

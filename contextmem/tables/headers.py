@@ -52,9 +52,7 @@ def _in_one_order(header: list[str], rows: list[Sequence[str]]) -> Iterator[Sequ
     spellings = {case(name) for name in words for case in (str, str.lower, str.upper, str.title)}
     places: list[int] | None = None
     for row in rows:
-        if not spellings.isdisjoint(row) and 2 * len(spellings.intersection(row)) > max(
-            len(words), 2
-        ):
+        if 2 * len(spellings.intersection(row)) > max(len(words), 2):
             names = [plain(name) for name in row]
             header += [name.strip() for name in row if plain(name) not in ("", *map(plain, header))]
             places = [names.index(plain(name)) if plain(name) in names else -1 for name in header]
@@ -106,10 +104,8 @@ def _is_data(row: Sequence[str]) -> bool:
 
 def _holds_measurements(row: Sequence[str]) -> bool:
     """A column may be named by a whole number, but not by a decimal."""
-    return (
-        sum(bool(re.fullmatch(r"[+-]?\d*[.,]\d+(e[+-]?\d+)?", cell.strip(), re.I)) for cell in row)
-        > 1
-    )
+    decimal = re.compile(r"[+-]?\d*[.,]\d+(e[+-]?\d+)?", re.IGNORECASE)
+    return sum(bool(decimal.fullmatch(cell.strip())) for cell in row) > 1
 
 
 def _is_numeric(cell: str) -> bool:

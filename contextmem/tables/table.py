@@ -93,9 +93,8 @@ class Table:
     def sample(self, column: str) -> list[str]:
         """Some of a column's filled cells, for guessing what it holds."""
         cells = self.body[self.header.index(column)][:600]
-        return [cell.strip()[:2000] for cell in cells if cell[:9].strip().lower() not in MISSING][
-            :200
-        ]
+        filled = [cell for cell in cells if cell[:9].strip().lower() not in MISSING]
+        return [cell.strip()[:2000] for cell in filled[:200]]
 
     def text(self, column: str) -> pd.Series:
         """The column's cells without padding, indexed by row number."""

@@ -82,9 +82,7 @@ def _fill_down(grid: Grid, top: int, bottom: int, column: int, room: Room) -> No
         return
     value = grid.rows[first][column]
     below = range(first + 1, bisect_right(grid.row_numbers, bottom))
-    room.fill(
-        Grid(grid.file), ((0, [value]) for _ in below)
-    )  # The copies count against the limits.
+    room.fill(Grid(grid.file), ((0, [value]) for _ in below))  # Copies count against the limits.
     for place in below:
         row = [*grid.rows[place], *[""] * (column + 1 - len(grid.rows[place]))]
         row[column] = value

@@ -8,7 +8,8 @@ import pandas as pd
 import streamlit as st
 
 from contextmem.core.errors import InputError
-from contextmem.tables.batches import Member, oddities
+from contextmem.core.wording import count_of
+from contextmem.tables.people import Member, oddities
 from contextmem.ui.browser_store import store
 from contextmem.ui.downloads import download
 from contextmem.ui.groups import DAMAGED, Groups, Saved, erase
@@ -58,7 +59,7 @@ def list_groups(
 
 
 def _describe(people: Collection[Saved]) -> str:
-    count = f"{len(people)} {'person' if len(people) == 1 else 'people'}"
+    count = count_of(len(people), "person", "people")
     megabytes = sum(saved.size for saved in people) / 2**20
     state = store().state_of([saved.key for saved in people])
     return count + f" · {megabytes:.0f} MB" * (megabytes >= 1) + STATES[state]

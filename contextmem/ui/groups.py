@@ -10,7 +10,7 @@ from typing import Any, Generic, NamedTuple
 import streamlit as st
 
 from contextmem.core.errors import InputError
-from contextmem.tables.batches import Member, numbered_name
+from contextmem.tables.people import Member, numbered_name
 from contextmem.ui import link
 from contextmem.ui.browser_store import Item, store, wait_for_texts
 

@@ -11,11 +11,12 @@ from typing import Any, Generic, NamedTuple
 import streamlit as st
 
 from contextmem.core.errors import InputError
-from contextmem.core.wording import some_of
+from contextmem.core.wording import count_of, some_of
 from contextmem.plotting.figure import Figure
-from contextmem.tables.batches import Loaded, Member, tables_with_trials
 from contextmem.tables.files import File
+from contextmem.tables.people import Loaded, Member
 from contextmem.tables.questions import Dismissal, Question
+from contextmem.tables.reading import tables_with_trials
 from contextmem.tables.roles import Roles, listed
 from contextmem.tables.table import Table
 from contextmem.ui.browser_store import store
@@ -37,7 +38,6 @@ class Form(NamedTuple):
     columns: list[str]
     values: dict[str, list[str]]  # Of each column that has only a few.
     start: Answers
-    is_remembered: bool
     attempt: Callable[[Answers], object]  # Reads a file, and returns the result or the question.
 
 
@@ -166,15 +166,12 @@ def _ask(
 
     def completed(answers: Answers) -> Answers:
         """A menu that is left empty settles nothing, unless it takes a usual column away."""
-        columns = answers["columns"].items()
-        answers = answers | {"columns": {r: c for r, c in columns if c or r in survey.usual_roles}}
+        menus = answers["columns"].items()
+        answers = answers | {"columns": {r: c for r, c in menus if c or r in survey.usual_roles}}
         for label, (_, extra) in offers.items():
             if st.session_state.get(f"{label}_{first}"):
-                answers = {
-                    **answers,
-                    **extra,
-                    "columns": extra.get("columns", {}) | answers["columns"],
-                }
+                columns = extra.get("columns", {}) | answers["columns"]
+                answers = {**answers, **extra, "columns": columns}
         return answers
 
     def read(key: str, answers: Answers) -> Loaded[Member] | InputError:
@@ -196,9 +193,7 @@ def _ask(
             for name in survey.values
         }
         start = remembered or survey.guess
-        answers = importer.form(
-            Form(digest, survey.columns, values, start, bool(remembered), attempt)
-        )
+        answers = importer.form(Form(digest, survey.columns, values, start, attempt))
         used = {name for names in answers["columns"].values() for name in listed(names)}
         if unused := [name for name in survey.columns if name not in used]:
             note(f"Not used: {some_of(unused, 30)}.")
@@ -211,9 +206,7 @@ def _ask(
         for label in offers:
             st.checkbox(label, key=f"{label}_{first}")
         sound = [key for key, result in results.items() if isinstance(result, Loaded)]
-        if st.button(
-            f"Add {len(sound)} file{'s' * (len(sound) != 1)}", type="primary", disabled=not sound
-        ):
+        if st.button(f"Add {count_of(len(sound), 'file')}", type="primary", disabled=not sound):
             with suppress(InputError):  # If the store is full, the files will say so.
                 store().change({memory: json.dumps(answers)})
             _add(importer, state, group, sound, completed(answers))
@@ -231,7 +224,7 @@ def _show_pending(state: Uploads, key: str, result: Loaded[Member] | InputError)
     problem = result.problem if isinstance(result, Question) else str(result)
     with st.container(horizontal=True, vertical_alignment="center"):
         if isinstance(result, Loaded):
-            people = f"{result.n_people} {'person' if result.n_people == 1 else 'people'}"
+            people = count_of(result.n_people, "person", "people")
             held = people if result.n_people else f"{result.n_predictions:,} new predictions"
             st.markdown(
                 literal(f"{state.pending[key].name} is ready, with {held}."), width="stretch"

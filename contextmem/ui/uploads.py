@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from contextmem.core.wording import some_of
-from contextmem.tables.batches import Member
 from contextmem.tables.files import SUFFIXES, File
 from contextmem.tables.limits import MAX_BYTES
+from contextmem.tables.people import Member
 from contextmem.ui import link
 from contextmem.ui.browser_store import store
 from contextmem.ui.components import mount

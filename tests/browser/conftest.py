@@ -30,17 +30,14 @@ def visit(browser, server):
     pages = []
     trouble = []
 
-    def check(route):
-        if urlparse(route.request.url).hostname in ("127.0.0.1", None):
-            route.continue_()
-        else:
-            trouble.append(route.request.url)
-            route.abort()
+    def check(request):
+        if urlparse(request.url).hostname not in ("127.0.0.1", None):
+            trouble.append(request.url)
 
     def visit(path="", before=None, **options):
         page = driving.new_page(browser, **options)
         pages.append(page)
-        page.context.route("**/*", check)
+        page.context.on("request", check)
         page.on("pageerror", lambda error: trouble.append(error))
         if before:
             before(page)

@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from contextmem import InputError, coin
+from contextmem import coin
 from contextmem.cli import main
 from contextmem.coin.data.group_mean import group_mean
 from contextmem.coin.data.person import TEMPLATE, people_as_csv
+from tests.conftest import refused
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -51,7 +52,7 @@ def test_each_form_gives_the_same_people(write, form):
     ],
 )
 def test_what_could_be_misread_is_asked_about(write, text, message):
-    with pytest.raises(InputError, match=message):
+    with refused(message):
         coin.load(write(text))
 
 
@@ -116,7 +117,7 @@ ASKED = {
 def test_the_listed_files_that_ask(reference, name):
     path = reference / "as_saved" / f"reach_{name}.csv"
     question, answer = ASKED[name]
-    with pytest.raises(InputError, match=question):
+    with refused(question):
         coin.load(path)
     people = list(coin.load(path, **answer).values())
     assert len(people) == (16 if name == "wide_many" else 4)
@@ -157,7 +158,7 @@ def test_a_flags_meaning_is_never_guessed_from_its_name(name, absent, write, cap
         ({"columns": {"feedback": name}}, "Say which of those"),
         ({"columns": {"feedback": name}, "no_feedback": ["hidden"]}, "never says hidden"),
     ):
-        with pytest.raises(InputError, match=question):
+        with refused(question):
             coin.load(table, **options)
     person = coin.load(table, {"feedback": name}, no_feedback=[absent])["p1"]
     np.testing.assert_equal(person.perturbations, np.repeat([0, 1, np.nan], [10, 30, 10]))
@@ -177,7 +178,7 @@ def test_a_flags_meaning_is_never_guessed_from_its_name(name, absent, write, cap
 def test_any_column_that_could_mark_feedback_is_named(columns, question):
     table = experiment()
     marks = {name: np.where(table["trial"] > 40, *pair[::-1]) for name, pair in columns.items()}
-    with pytest.raises(InputError, match=question):
+    with refused(question):
         coin.load(table.assign(**marks))
 
 
@@ -193,7 +194,7 @@ def test_angles_from_0_to_360_and_rows_sorted_by_something_else():
     expected = coin.load(table)["p0"].adaptation
     turned = table.assign(rotation=table["rotation"] % 360, hand_angle=table["hand_angle"] % 360)
     assert coin.load(turned)["p0"].adaptation == pytest.approx(expected)
-    with pytest.raises(InputError, match="trial=trial_num"):
+    with refused("trial=trial_num"):
         coin.load(table.rename(columns={"trial": "trial_num"}).sort_values("rt"))
 
 
@@ -205,7 +206,7 @@ def test_a_wide_table_never_loses_or_invents_a_person(write, names, count):
     if count:
         assert len(coin.load(path)) == count
     else:
-        with pytest.raises(InputError, match="which column is the adaptation"):
+        with refused("which column is the adaptation"):
             coin.load(path)
 
 
@@ -220,7 +221,7 @@ def test_targets_all_round_the_circle_are_subtracted_and_wrapped():
     table = experiment()
     aim = np.resize([0, 45, 180, 315], len(table))
     on_screen = table.assign(goal=aim, hand_angle=(table["hand_angle"] + aim) % 360)
-    with pytest.raises(InputError, match="target=goal") as question:
+    with refused("target=goal") as question:
         coin.load(on_screen)
     assert "--scale" not in str(question.value)
     found = coin.load(on_screen, {"target": "goal"})["p2"].adaptation
@@ -230,7 +231,7 @@ def test_targets_all_round_the_circle_are_subtracted_and_wrapped():
 def test_stages_that_restart_are_not_blamed_on_the_rotation():
     table = experiment().assign(stage=lambda rows: np.where(rows["trial"] > 10, "b", "a"))
     table["trial"] -= 10 * (table["trial"] > 10)
-    with pytest.raises(InputError, match="stage tells them apart"):
+    with refused("stage tells them apart"):
         coin.load(table)
     assert len(coin.load(table, {"phase": "stage"})["p0"].adaptation) == 50
 
@@ -264,7 +265,7 @@ def test_the_real_reaching_experiment(reference):
 
 def test_degrees_need_parameters_in_degrees():
     schedule = np.repeat([0, 1.0], 20)
-    with pytest.raises(InputError, match="divide the perturbations by 30"):
+    with refused("divide the perturbations by 30"):
         coin.simulate(30 * schedule)
     usual = coin.Parameters()
     scaled = coin.Parameters(**{f"sigma_{n}": 30 * getattr(usual, f"sigma_{n}") for n in "qsmdb"})

@@ -14,8 +14,7 @@ from contextmem.core.public_url import public_url
 from contextmem.spatial.fitting.groups import group_rho
 from contextmem.spatial.playing import classes
 from contextmem.spatial.playing.class_database import Unavailable, database_path
-from contextmem.spatial.playing.class_games import game_of
-from contextmem.spatial.playing.class_results import fits_of
+from contextmem.spatial.playing.class_games import fits_of, game_of
 from contextmem.tables.writing import as_csv
 from contextmem.ui import addresses
 

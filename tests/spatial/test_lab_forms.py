@@ -14,9 +14,9 @@ import pandas as pd
 import pytest
 
 import contextmem as cm
-from contextmem import InputError
 from contextmem.spatial.data.subject import describe
 from contextmem.spatial.data.writing import subjects_as_csv
+from tests.conftest import refused
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -205,7 +205,7 @@ def test_the_listed_files(reference, name):
     path = reference / "as_saved" / f"dots_{name}"
     question, answer = ASKED.get(name, ("", {}))
     if question:
-        with pytest.raises(InputError, match=question):
+        with refused(question):
             cm.load(path)
     clean = cm.load(path.with_name("dots_clean.csv"))
     assert_same(cm.load(path, **answer), clean, blocks=not re.match("sep|rec", name))
@@ -223,7 +223,7 @@ def test_the_listed_files_that_need_more(reference):
         ("dots_no_header.txt", {}, "columns are 1, 2, 3, 4"),
         ("dots_unsaved_formulas.xlsx", {}, "open the workbook .* and save it"),
     ]:
-        with pytest.raises(InputError, match=message):
+        with refused(message):
             cm.load(folder / name, **options)
     (found,) = cm.load(
         folder / "dots_no_header.txt", columns=dict(zip(POSITIONS, "1234", strict=True))
@@ -240,7 +240,7 @@ def test_the_listed_files_that_need_more(reference):
     ],
 )
 def test_what_could_be_misread_is_asked_about(write, table, message):
-    with pytest.raises(InputError, match=message):
+    with refused(message):
         cm.load(write(csv(table)))
 
 

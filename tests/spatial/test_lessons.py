@@ -8,7 +8,7 @@ import contextmem as cm
 from contextmem import coin
 from contextmem.coin.analysis import outcomes
 from contextmem.spatial.comparing.landscape import GRID_ALPHAS, GRID_RHOS
-from contextmem.spatial.learning import lessons, prior
+from contextmem.spatial.learning import lessons
 from contextmem.spatial.learning.ui.tour import PARTICLES, STEPS, TRIAL
 from contextmem.spatial.model.filtering import Stimuli
 from contextmem.spatial.model.settings import Settings
@@ -33,8 +33,8 @@ def test_expected_runs_and_contexts_match_samples(grill):
     rng = np.random.default_rng(0)
     labels = np.array([sample_labels(grill, 30, rng) for _ in range(1500)])
     for sample, expected in (
-        (labels.max(axis=1) + 1, prior.expected_contexts(grill, 30)),
-        (np.count_nonzero(np.diff(labels), axis=1) + 1, prior.expected_runs(grill, 30)),
+        (labels.max(axis=1) + 1, lessons.expected_contexts(grill, 30)),
+        (np.count_nonzero(np.diff(labels), axis=1) + 1, lessons.expected_runs(grill, 30)),
     ):
         assert sample.mean() == pytest.approx(expected, abs=3.5 * stats.sem(sample))
 
@@ -42,7 +42,7 @@ def test_expected_runs_and_contexts_match_samples(grill):
 def test_alpha_adds_colours_and_rho_stretches_runs():
     contexts, runs = (
         np.array([[expect(Grill(alpha, rho), 100) for alpha in GRID_ALPHAS] for rho in GRID_RHOS])
-        for expect in (prior.expected_contexts, prior.expected_runs)
+        for expect in (lessons.expected_contexts, lessons.expected_runs)
     )
     assert (np.diff(contexts, axis=1) > 0).all()
     assert (np.diff(contexts, axis=0) < 0).all()

@@ -10,6 +10,7 @@ import contextmem as cm
 from contextmem.cli import main
 from contextmem.spatial.data.saving import as_data, from_data
 from contextmem.spatial.data.writing import subjects_as_csv
+from tests.conftest import refused
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(numbered through|responses of c15)")
 POSITIONS = {
@@ -116,7 +117,7 @@ def test_real_files_load_and_their_exports_load_again_the_same(reference, tmp_pa
     ],
 )
 def test_a_doubtful_reading_is_refused_with_its_cause(reference, name, changes, cause):
-    with pytest.raises(cm.InputError, match=cause):
+    with refused(cause):
         real_file(reference, name, **changes)
 
 
@@ -128,7 +129,7 @@ def test_a_ring_that_is_half_empty_is_pointed_out(reference):
 def test_spaces_cannot_share_a_group(write):
     line = cm.load(write(SMALL), limits=(0, 100))["data"]
     files = [write(subjects_as_csv([line]), "line.csv"), write("x,y\n0.1,0.2\n", "dots.csv")]
-    with pytest.raises(cm.InputError, match="cannot share a group"):
+    with refused("cannot share a group"):
         cm.load(files)
 
 
@@ -153,7 +154,7 @@ def test_predictions_in_their_own_file_join_a_ring_that_is_centred_on_zero(write
 
 def test_limits_may_be_an_array_and_a_huge_value_is_refused_on_a_ring(write):
     assert cm.load(write(SMALL), limits=np.array([0, 100]))["data"].space.high == 100
-    with pytest.raises(cm.InputError, match="too far out"):
+    with refused("too far out"):
         cm.load(write("value,response\n10,1e300\n20,21\n"), period=180)
 
 
@@ -165,5 +166,5 @@ def test_a_prediction_after_a_missing_value_looks_further_ahead(write):
 
 
 def test_a_word_for_a_value_beside_a_prediction_is_an_error(write):
-    with pytest.raises(cm.InputError, match=r"row 3.*is not a number"):
+    with refused(r"row 3.*is not a number"):
         cm.load(write("value,prediction_after\n10,11\nabout 20,21\n"), limits=(0, 100))

@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 
 import contextmem as cm
-from contextmem import InputError
 from contextmem.cli import main
 from contextmem.spatial.data.writing import subjects_as_csv
-from tests.conftest import ROOT
+from tests.conftest import ROOT, refused
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -45,7 +44,7 @@ def summary(subjects):
 )
 def test_a_column_that_could_fill_a_role_is_named_with_its_remedy(names, hint, has_trials):
     table = ROWS.rename(columns=names).drop(columns=[] if has_trials else "trial")
-    with pytest.raises(InputError, match=hint):
+    with refused(hint):
         cm.load(table)
     assert summary(cm.load(table, columns=names)) == summary(cm.load(ROWS))
 
@@ -90,7 +89,7 @@ def test_one_person_whose_responses_stray_is_named(spoil, write):
     table = ROWS.copy()
     theirs = table["subject"] == "simulated-5"
     table.loc[theirs, ["x_resp", "y_resp"]] = spoil(table[theirs])
-    with pytest.raises(InputError, match=r"responses of simulated-5, in x_resp, y_resp.*--as-is"):
+    with refused(r"responses of simulated-5, in x_resp, y_resp.*--as-is"):
         cm.load(table)
     taken = cm.load(table, as_is=True)
     assert summary(cm.load(write(subjects_as_csv(taken.values())))) == summary(taken)
@@ -101,14 +100,14 @@ def test_a_condition_column_makes_groups_and_a_person_may_be_in_two(has_trials, 
     table = ROWS.assign(cond=np.where(ROWS["subject"] == "simulated-7", "B", "A"))
     table = table.replace({"subject": {"simulated-2": 1, "simulated-5": 2, "simulated-7": 1}})
     table = table.drop(columns=[] if has_trials else "trial")
-    with pytest.raises(InputError, match="cond") as question:
+    with refused("cond") as question:
         cm.load(table)
     assert "block=" not in str(question.value)
     everyone = cm.load(table, columns={"group": "cond"})
     assert list(everyone) == ["A/1", "A/2", "B/1"]
     assert summary(everyone) == summary(cm.load(ROWS))
     assert list(cm.load(table, columns={"group": "cond"}, group="B")) == ["1"]
-    with pytest.raises(InputError, match="there are A, B"):
+    with refused("there are A, B"):
         cm.load(table, columns={"group": "cond"}, group="C")
     main(["run", str(write(table.to_csv(index=False))), "--columns", "group=cond", "--group", "B"])
     assert capsys.readouterr().out.count("\n1,") == 200
@@ -117,7 +116,7 @@ def test_a_condition_column_makes_groups_and_a_person_may_be_in_two(has_trials, 
 def test_a_horizon_with_no_header_is_not_taken_for_a_subject(write):
     table = ONE.drop(columns="subject").fillna({"horizon": 0}).ffill()
     columns = dict(zip(["trial", *POSITIONS], "12345", strict=True))
-    with pytest.raises(InputError, match="horizon=7"):
+    with refused("horizon=7"):
         cm.load(write(table.to_csv(index=False, header=False)), columns=columns)
 
 
@@ -147,7 +146,7 @@ def test_a_corrected_copy_is_never_counted_beside_the_first(write, correct):
         write(ONE.to_csv(index=False), "a.csv"),
         write(correct(ONE).to_csv(index=False), "b.csv"),
     ]
-    with pytest.raises(InputError, match=r"b\.csv has another version of the data of simulated-2"):
+    with refused(r"b\.csv has another version of the data of simulated-2"):
         cm.load(files)
 
 
@@ -190,11 +189,11 @@ def test_what_a_response_on_its_own_row_carries_is_no_horizon():
 )
 def test_identifiers_are_not_taken_for_dates(names):
     table = ROWS[IS_DOT].drop(columns=["subject", "trial"]).assign(who=np.repeat(names, 200))
-    with pytest.raises(InputError, match="subject=who"):
+    with refused("subject=who"):
         cm.load(table)
 
 
 def test_responses_in_other_units_are_noticed():
     table = ONE.assign(mx=ONE["x_resp"] * 400 + 960, my=540 - ONE["y_resp"] * 400)
-    with pytest.raises(InputError, match="either mx, my"):
+    with refused("either mx, my"):
         cm.load(table[IS_DOT[ONE.index]].drop(columns=POSITIONS[2:]))

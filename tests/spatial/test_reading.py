@@ -9,13 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import contextmem as cm
-from contextmem import InputError
 from contextmem.spatial.data.layouts import Layout, suggest_columns
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import dots_only
 from contextmem.spatial.data.writing import TEMPLATE, subjects_as_csv
 from contextmem.tables.files import File, files_at
 from contextmem.tables.reading import read_tables
+from tests.conftest import refused
 from tests.samples import sample_subjects
 
 CLEAN = """subject,trial,x,y,x_resp,y_resp,block,horizon
@@ -128,7 +128,7 @@ def test_rows_left_out_are_reported(write):
     ids=lambda value: str(value)[:30],
 )
 def test_bad_files_are_refused_with_the_cause(write, text, message):
-    with pytest.raises(InputError, match=message):
+    with refused(message):
         cm.load(write(text))
 
 
@@ -157,7 +157,7 @@ def test_a_workbook_that_unpacks_too_far_is_refused(write):
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("xl/worksheets/sheet1.xml", bytes(101 * 2**20))
-    with pytest.raises(InputError, match="unpacks"):
+    with refused("unpacks"):
         cm.load(write(content.getvalue(), "large.xlsx"))
 
 
@@ -171,7 +171,7 @@ def test_pixels_and_polar_give_the_same_dots(write):
     options = {"columns": {"r": "ecc", "theta": "angle"}, "radius": 10}
     assert cm.load(polar, angles="degrees", **options)["data"].studied == pytest.approx(expected)
     for angles, message in ((None, "--angles"), ("radians", "looks like degrees")):
-        with pytest.raises(InputError, match=message):
+        with refused(message):
             cm.load(polar, angles=angles, **options)
 
 

@@ -18,7 +18,7 @@ SPEAKS_OF_IT = r"clamp|channel|no[ _-]?(feedback|fb|cursor|vision)"
 YES = ("1", "true", "t", "yes", "y", "on")
 NO = ("0", "false", "f", "no", "n", "off")
 MOST_KINDS = 12
-SAY_WHICH = "List those that mean no feedback with --no-feedback (no_feedback= in Python)"
+CHANNELS = Dismissal("These are zero-error channels, or had no cursor", {"zero_error": True})
 ALWAYS = Dismissal("Every trial with a perturbation had feedback", {"no_feedback": []})
 
 
@@ -82,19 +82,20 @@ def with_feedback_only(
         where = roles.get("feedback") or roles["perturbation"]
         problem = f"{table.source}: {where} never says {some_of(unmet)}"
         if len(unmet) == len(listed) and len(kinds) > 1:
-            raise Question(f"{problem}; its values are {_quoted(kinds)}", SAY_WHICH, ALWAYS)
+            raise _which_values(f"{problem}; its values are {_quoted(kinds)}")
         notes.append(f"{problem}.")
     perturbations = perturbations.mask(written.isin(codes))
 
     is_a_turn = (perturbations % 360 == 0) & (perturbations != 0)
     if is_a_turn.any() and (layout.no_feedback is None or listed):
-        turn = f"{perturbations[is_a_turn].iloc[0]:g}"
+        turn = int(perturbations[is_a_turn].iloc[0])
         raise Question(
             f"{table.source}: {roles['perturbation']} is {turn}, a whole turn, on row "
             f"{is_a_turn.idxmax()}. That may be a code for a trial without feedback",
-            f"If so, add it with --no-feedback {turn} (no_feedback= in Python). If not, give "
-            "an empty list",
-            ALWAYS,
+            "If so, add it with {}. If not, give {}",
+            {"no_feedback": [turn]},
+            ALWAYS.answers,
+            dismissal=ALWAYS,
         )
     if layout.no_feedback is None and "feedback" not in roles.given:
         _ask_about_flags(roles, perturbations)
@@ -105,7 +106,12 @@ def _usual_or_ask(source: str, column: str, kinds: list[str]) -> list[str]:
     if (usual := usual_absences(column, kinds)) is not None:
         return usual
     problem = f"{source}: {column} holds {_quoted(kinds)}. Say which of those mean no feedback"
-    raise Question(problem, "Give them with --no-feedback (no_feedback= in Python)", ALWAYS)
+    raise _which_values(problem)
+
+
+def _which_values(problem: str) -> Question:
+    remedy = "List the values without feedback with {}"
+    return Question(problem, remedy, {"no_feedback": ...}, dismissal=ALWAYS)
 
 
 def _quoted(kinds: Iterable[str]) -> str:
@@ -126,8 +132,9 @@ def _ask_about_offset_clamps(
             f"{roles.table.source}: row {row} has no feedback by {roles['feedback']}, yet a "
             f"{roles['perturbation']} of {perturbations[row]:g}. Are these zero-error channels? If "
             "the cursor was clamped that far off the target, neither model covers the experiment",
-            "If they are channels, give --zero-error (zero_error=True in Python)",
-            Dismissal("These are zero-error channels, or had no cursor", {"zero_error": True}),
+            "If they are channels, give {}",
+            CHANNELS.answers,
+            dismissal=CHANNELS,
         )
 
 

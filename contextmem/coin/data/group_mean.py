@@ -23,9 +23,8 @@ def group_mean(people: Sequence[Person]) -> GroupMean:
     """Over the trials that all share, on the commonest schedule. Opposite ones are mirrored."""
     schedules = [(each.numbers.tobytes(), np.abs(each.perturbations).tobytes()) for each in people]
     counts = Counter(schedules)
-    usual = people[
-        max(range(len(people)), key=lambda at: (counts[schedules[at]], len(schedules[at][0])))
-    ]
+    ranks = [(counts[each], len(each[0])) for each in schedules]
+    usual = people[ranks.index(max(ranks))]
     reference = _by_trial(usual, usual)
     is_shared = pd.Series(True, reference.index)
     mirrored = []
@@ -52,20 +51,16 @@ def group_mean(people: Sequence[Person]) -> GroupMean:
         wild += [f"{person.name}: {on_wild(own.index[is_wild])}"] * bool(is_wild.any())
         mirrored.append(sign * own["adaptation"].mask(is_wild))
     if apart:
-        return GroupMean(
-            None,
-            f"The schedule of {some_of(apart)} is not that of {usual.name}, so there is no mean.",
-        )
+        differs = f"The schedule of {some_of(apart)} is not that of {usual.name}"
+        return GroupMean(None, f"{differs}, so there is no mean.")
     mean = pd.DataFrame(mirrored).mean().where(is_shared)
     person = Person(
         f"The mean of {len(people)}", usual.perturbations, mean, usual.cues, usual.trials
     )
     rest = f"; and {len(notes) - 4} more" * (len(notes) > 4)
-    shared = (
-        f"The mean has only the trials that everyone shares: {'; '.join(notes[:4])}{rest}."
-        * bool(notes)
-    )
-    return GroupMean(person, " ".join(filter(None, [shared, _on_sizes(people), *wild[:4]])))
+    shared = f"The mean has only the trials that everyone shares: {'; '.join(notes[:4])}{rest}."
+    sentences = shared * bool(notes), _on_sizes(people), *wild[:4]
+    return GroupMean(person, " ".join(filter(None, sentences)))
 
 
 def _by_trial(person: Person, usual: Person) -> pd.DataFrame:
@@ -83,6 +78,5 @@ def _on_sizes(people: Sequence[Person]) -> str:
     sizes = "; ".join(
         f"{size:g} for {some_of(whose, 3)}" for size, whose in sorted(names.items())[:5]
     )
-    return f"The perturbations differ in size ({sizes}), and each is scaled to 1." * (
-        len(names) > 1
-    )
+    sentence = f"The perturbations differ in size ({sizes}), and each is scaled to 1."
+    return sentence if len(names) > 1 else ""

@@ -17,7 +17,6 @@ from contextmem.coin.data.reach_units import (
 )
 from contextmem.core.errors import InputError
 from contextmem.core.turns import checkpoint
-from contextmem.tables.batches import Loaded, each_table
 from contextmem.tables.design import (
     check_order,
     check_people,
@@ -28,6 +27,8 @@ from contextmem.tables.design import (
 )
 from contextmem.tables.files import File, Source, files_at
 from contextmem.tables.limits import MAX_TRIALS
+from contextmem.tables.people import Loaded
+from contextmem.tables.reading import each_table
 from contextmem.tables.roles import Given, Roles
 from contextmem.tables.table import MISSING, MISSING_CODES
 from contextmem.tables.writing import unguarded
@@ -64,9 +65,8 @@ def read_files(
 ) -> Loaded[Person]:
     loaded = into or Loaded()
     layout = layout or ReachLayout()
-    for _, group, table in each_table(
-        files, partial(has_reaches, layout), layout.columns, loaded.notes
-    ):
+    tables = each_table(files, partial(has_reaches, layout), layout.columns, loaded.notes)
+    for _, group, table in tables:
         roles = layout.resolve(table)
         as_written = _people(roles, layout, loaded.notes)
         people = in_model_units(table, as_written, layout, roles.named["adaptation"], loaded.notes)
@@ -129,11 +129,8 @@ def _trials(
     """The rows that are trials: their number and perturbation, and each column of measures."""
     table = roles.table
     measured = [roles["adaptation"]] if "subject" in roles else roles.named["adaptation"]
-    numeric = [
-        *measured,
-        *(roles[role] for role in ("perturbation", "trial", "target") if role in roles),
-    ]
-    read = {name: table.numbers(name) for name in numeric}
+    others = [roles[role] for role in ("perturbation", "trial", "target") if role in roles]
+    read = {name: table.numbers(name) for name in (*measured, *others)}
     values = pd.DataFrame({name: numbers for name, (numbers, _) in read.items()}, table.row_numbers)
     written = table.text(roles["perturbation"]).str.lower()
     own_words = [*map(as_value, layout.no_feedback or ())]
@@ -151,19 +148,16 @@ def _trials(
     check_people(roles, values.index)
     check_order(roles)
 
-    is_a_code = values[[roles["perturbation"], *measured]].isin(MISSING_CODES)
+    perturbation = roles["perturbation"]
+    is_a_code = values[[perturbation, *measured]].isin(MISSING_CODES)
     if is_a_code.any(axis=None):
         notes.append(f"{table.source}: codes such as -999 count as missing.")
-    perturbations = (
-        values[roles["perturbation"]].mask(is_null, 0).mask(is_a_code[roles["perturbation"]])
-    )
-    is_marked = is_marked[used] | is_a_code[roles["perturbation"]]
-    rows = pd.DataFrame(
-        {"perturbation": with_feedback_only(roles, layout, perturbations, is_marked, notes)}
-    )
+    sizes = values[perturbation].mask(is_null, 0).mask(is_a_code[perturbation])
+    is_marked = is_marked[used] | is_a_code[perturbation]
+    rows = with_feedback_only(roles, layout, sizes, is_marked, notes).to_frame("perturbation")
     if "trial" in roles:
         rows["trial"] = values[roles["trial"]]
     measures = values[measured].mask(is_a_code[measured])
-    return rows, wrapped(
-        measures.sub(values[roles["target"]], axis=0)
-    ) if "target" in roles else measures
+    if "target" in roles:
+        measures = wrapped(measures.sub(values[roles["target"]], axis=0))
+    return rows, measures

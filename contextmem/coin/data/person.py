@@ -10,7 +10,7 @@ import pandas as pd
 from contextmem.core import checks
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
-from contextmem.tables.batches import fingerprint_of, overlap
+from contextmem.tables.people import fingerprint_of, overlap
 from contextmem.tables.writing import as_csv
 
 TEMPLATE = """subject,trial,perturbation,feedback,adaptation,cue
@@ -37,9 +37,8 @@ class Person:
         if self.cues is not None and np.array(self.cues, object).shape != perturbations.shape:
             raise InputError(f"cues must be None, or one for each of the {len(adaptation)} trials")
         if self.trials is not None:
-            object.__setattr__(
-                self, "trials", checks.shaped("trials", self.trials, adaptation.shape)
-            )
+            trials = checks.shaped("trials", self.trials, adaptation.shape)
+            object.__setattr__(self, "trials", trials)
         object.__setattr__(self, "perturbations", perturbations)
         object.__setattr__(self, "adaptation", adaptation)
 
@@ -61,11 +60,8 @@ class Person:
 
     @property
     def numbers(self) -> Floats:
-        return (
-            np.arange(1, len(self.adaptation) + 1, dtype=float)
-            if self.trials is None
-            else self.trials
-        )
+        in_order = np.arange(1, len(self.adaptation) + 1, dtype=float)
+        return in_order if self.trials is None else self.trials
 
     @property
     def scale(self) -> float:
@@ -112,11 +108,5 @@ def as_data(person: Person) -> dict[str, Any]:
 
 
 def from_data(data: dict[str, Any], name: str, _group: str) -> Person:
-    return Person(
-        name,
-        data["perturbations"],
-        data["adaptation"],
-        data["cues"],
-        data.get("trials"),
-        data.get("size", 1.0),
-    )
+    given = data["perturbations"], data["adaptation"], data["cues"]
+    return Person(name, *given, data.get("trials"), data.get("size", 1.0))

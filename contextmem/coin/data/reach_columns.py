@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from contextmem.core import checks
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
-from contextmem.tables.questions import Question, flags
+from contextmem.tables.questions import Question
 from contextmem.tables.roles import LIKELY, Given, Roles, check_roles, listed, with_likely
 from contextmem.tables.table import Table
 
@@ -44,12 +44,8 @@ class ReachLayout:
     columns: Given = field(default_factory=dict)
     scale: float | None = None  # The measure's value at full adaptation.
     opposite: bool | None = None  # Whether adapting to a positive perturbation makes it negative.
-    no_feedback: Sequence[object] | None = (
-        None  # Values of the feedback column, or the perturbation.
-    )
-    zero_error: bool = (
-        False  # Whether those trials gave no error, whatever their perturbation says.
-    )
+    no_feedback: Sequence[object] | None = None  # Values of the feedback, or of the perturbation.
+    zero_error: bool = False  # Whether those trials gave no error, whatever their perturbation.
 
     def __post_init__(self) -> None:
         check_roles(self.columns, USUAL)
@@ -65,16 +61,15 @@ class ReachLayout:
         for role, names in roles.named.items():
             if len(names) > 1 and role not in self.columns:
                 problem = f"{table.source}: any of {some_of(names)} could be the {role}"
-                raise Question(problem, f"Say which, as in {flags({role: ['COLUMN']})}")
+                raise Question(problem, "Say which, as in {}", {"columns": {role: ["COLUMN"]}})
         if roles.is_open("adaptation") and (people := _a_column_each(roles)):
             roles = Roles(table, {**self.columns, "adaptation": people}, USUAL)
         for role in ("perturbation", "adaptation"):
             if role not in roles:
-                several = ", once for each person's column" * (
-                    role == "adaptation" and "subject" not in roles
-                )
+                is_wide = role == "adaptation" and "subject" not in roles
+                remedy = "Give {}" + ", with a column for each person if they have one" * is_wide
                 raise Question(
-                    roles.lacking(f"the {role}"), f"Give {flags({role: ['COLUMN']})}{several}"
+                    roles.lacking(f"the {role}"), remedy, {"columns": {role: ["COLUMN"]}}
                 )
         return roles
 

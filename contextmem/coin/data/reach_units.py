@@ -112,32 +112,27 @@ def in_model_units(
     measures: Sequence[str],
     notes: list[str],
 ) -> list[Person]:
-    is_ours = [plain(name) for name in measures] == ["adaptation"] and max(map(_size, people)) in (
-        0,
-        1,
-    )
+    largest = max(map(_size, people))
+    is_ours = [plain(name) for name in measures] == ["adaptation"] and largest in (0, 1)
     if is_ours and layout.opposite is None and abs(following(people)) < PLAIN_FOR_A_FILE:
         layout = replace(layout, opposite=False)
     signs = _signs(table, people, layout.opposite, notes)
     scaled = []
     for person, sign in zip(people, signs, strict=True):
-        size = _size(person) or max(map(_size, people)) or 1.0
+        size = _size(person) or largest or 1.0
         adaptation = sign * person.adaptation / (layout.scale or size)
+        perturbations = person.perturbations / size
         scaled.append(
-            replace(
-                person, perturbations=person.perturbations / size, adaptation=adaptation, size=size
-            )
+            replace(person, perturbations=perturbations, adaptation=adaptation, size=size)
         )
     sizes = [person.scale for person in scaled if person.scale and _size(person)]
-    if (
-        sizes
-        and layout.scale is None
-        and not LIKELY_SIZES[0] * (not is_ours) < np.median(sizes) < LIKELY_SIZES[1]
-    ):
+    smallest = 0 if is_ours else LIKELY_SIZES[0]
+    if sizes and layout.scale is None and not smallest < np.median(sizes) < LIKELY_SIZES[1]:
         raise Question(
             f"{table.source}: the reaches are {np.median(sizes):.2g} times the size of the "
             "perturbation, so they seem to be in other units",
-            "Give their value at full adaptation, with --scale (scale= in Python)",
+            "Give their value at full adaptation, with {}",
+            {"scale": ...},
         )
     return scaled
 
@@ -151,17 +146,16 @@ def _signs(
     each = [following([person]) for person in people]
     if all(abs(value) > PLAIN_FOR_A_PERSON for value in each):
         signs = [-1 if value < 0 else 1 for value in each]
-        if flipped := [
-            person.name for person, sign in zip(people, signs, strict=True) if sign != signs[0]
-        ]:
-            notes.append(
-                f"{table.source}: {some_of(flipped)} seem to have the other sign, and are read so."
-            )
+        flipped = [each.name for each, sign in zip(people, signs, strict=True) if sign != signs[0]]
+        note = f"{table.source}: {some_of(flipped)} seem to have the other sign, and are read so."
+        notes += [note] * bool(flipped)
         return signs
     if abs(overall) < PLAIN_FOR_A_FILE and any(map(_size, people)):
         raise Question(
             f"{table.source}: the reaches do not show if their sign opposes the perturbation's",
-            "Say so with --opposite or --no-opposite (opposite= in Python)",
+            "Say so with {} or {}",
+            {"opposite": True},
+            {"opposite": False},
         )
     return [-1 if overall < 0 else 1] * len(people)
 

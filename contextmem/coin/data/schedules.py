@@ -71,12 +71,8 @@ def phases_as_text(phases: Sequence[Phase]) -> str:
     def fields(phase: Phase) -> list[str]:
         size = "C" if math.isnan(phase.perturbation) else f"{phase.perturbation:.12g}"
         cue = quote(phase.cue or "", safe="").replace("x", "%78")
-        return [
-            str(phase.length),
-            "R" if phase.is_rest else size,
-            cue,
-            "W" * phase.after_memory_task,
-        ]
+        force = "R" if phase.is_rest else size
+        return [str(phase.length), force, cue, "W" * phase.after_memory_task]
 
     return ",".join("x".join(fields(phase)).rstrip("x") for phase in phases)
 
@@ -99,8 +95,6 @@ def phases_from_text(text: str) -> Schedule:
 def in_unit_sizes(schedule: Schedule) -> Schedule:
     """A schedule that was written in degrees, scaled to the model's units."""
     size = np.nan_to_num(np.abs(schedule.perturbations)).max()
-    return (
-        schedule._replace(perturbations=schedule.perturbations / size)
-        if size > LARGEST_USUAL
-        else schedule
-    )
+    if size <= LARGEST_USUAL:
+        return schedule
+    return schedule._replace(perturbations=schedule.perturbations / size)

@@ -183,6 +183,5 @@ def record_prediction(track: Record, slots: Records, output: Record, by_context:
 def record_responsibilities(track: Record, all_slots: Records, by_context: Records) -> None:
     for index in range(len(all_slots[: track.n_contexts + 1])):
         slot = all_slots[index]
-        by_context[
-            slot.label if index < track.n_contexts else -1
-        ].responsibility += slot.responsibility
+        total = by_context[slot.label if index < track.n_contexts else -1]
+        total.responsibility += slot.responsibility

@@ -74,11 +74,7 @@ def simulate_quietly(
     jobs = [
         partial(run_once, trials, parameters, n_particles, each) for each in spawn(seed, n_runs)
     ]
-    return _combine(
-        run_all(jobs) if n_runs > 1 else [jobs[0]()],
-        n_particles,
-        trials["feedback"].copy(),
-    )
+    return _combine(run_all(jobs), n_particles, trials["feedback"].copy())
 
 
 def check_units(perturbations: Floats, parameters: Parameters) -> None:
@@ -154,9 +150,8 @@ def checked_trials(
     trials["cue"] = NO_CUE if cues is None else _numbered(cues, len(sizes))
     trials["cues_seen"] = np.maximum.accumulate(trials["cue"]) + 1
     trials["cue_is_new"] = np.diff(trials["cues_seen"], prepend=0)
-    for trial in np.ravel(
-        list(stationary) if isinstance(stationary, Iterable) else stationary
-    ).tolist():
+    listed = list(stationary) if isinstance(stationary, Iterable) else stationary
+    for trial in np.ravel(listed).tolist():
         trials["stationary"][checks.whole("stationary_trials", trial, 1, len(sizes)) - 1] = True
     return trials
 

@@ -1,5 +1,7 @@
 """What the import flow needs to know about reaches: their roles, their units and their preview."""
 
+from functools import partial
+
 import streamlit as st
 
 from contextmem.coin.data.feedback import may_be_a_code, usual_absences
@@ -12,8 +14,8 @@ from contextmem.coin.data.reach_columns import (
     suggest_reach_columns,
 )
 from contextmem.coin.figures.reach_plots import preview
-from contextmem.tables.batches import Loaded
 from contextmem.tables.files import File
+from contextmem.tables.people import Loaded
 from contextmem.tables.roles import Roles
 from contextmem.tables.table import Table
 from contextmem.ui.groups import Groups, Saved
@@ -32,14 +34,6 @@ SIGNS = {
     True: "Opposite to the perturbation",
     False: "The same as the perturbation",
 }
-
-
-def _has_trials(table: Table) -> bool:
-    return has_reaches(ReachLayout(), table)
-
-
-def _usual_roles(table: Table) -> Roles:
-    return Roles(table, {}, USUAL)
 
 
 def _guess(table: Table) -> Answers:
@@ -100,4 +94,12 @@ def _read(file: File, answers: Answers, into: Loaded[Person]) -> Loaded[Person]:
     return read_files([file], ReachLayout(**answers), into)
 
 
-REACH_IMPORTER = Importer(GROUPS, _has_trials, _usual_roles, _guess, _form, _read, preview)
+REACH_IMPORTER = Importer(
+    GROUPS,
+    partial(has_reaches, ReachLayout()),
+    partial(Roles, given={}, usual=USUAL),
+    _guess,
+    _form,
+    _read,
+    preview,
+)

@@ -91,18 +91,10 @@ class PhaseTable(Control[str]):
 
 
 def _schedule(table: pd.DataFrame) -> Schedule:
-    rows = table.fillna(
-        {"length": 0, "cue": "", "after_memory_task": False, "is_rest": False}
-    ).itertuples(index=False)
-    return from_phases(
-        *(
-            Phase(
-                int(length),
-                CHANNEL if pd.isna(size) else float(size),
-                cue.strip() or None,
-                bool(task),
-                bool(is_rest),
-            )
-            for length, size, cue, task, is_rest in rows
-        )
-    )
+    blanks = {"length": 0, "cue": "", "after_memory_task": False, "is_rest": False}
+    rows = table.fillna(blanks).astype({"perturbation": float}).itertuples(index=False)
+    phases = [
+        Phase(int(length), size, cue.strip() or None, bool(task), bool(is_rest))
+        for length, size, cue, task, is_rest in rows
+    ]
+    return from_phases(*phases)

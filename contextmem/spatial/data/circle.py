@@ -17,11 +17,13 @@ Circle = tuple[float, float, float]  # Centre x, centre y, radius.
 class NeedsCircle(Question):
     def __init__(self, problem: str, proposal: Circle = (0, 0, 1)) -> None:
         x, y, radius = self.proposal = proposal
-        super().__init__(
-            problem,
-            f"Give the circle in the file's units, perhaps --centre {x:g} {y:g} --radius "
-            f"{radius:g}, and --y-down for screen pixels (centre=, radius= and y_down= in Python)",
-        )
+        circle = {"centre": (_brief(x), _brief(y)), "radius": _brief(radius)}
+        remedy = "Give the circle in the file's units, perhaps {}, and {} for screen pixels"
+        super().__init__(problem, remedy, circle, {"y_down": True})
+
+
+def _brief(number: float) -> float:
+    return int(number) if number == int(number) else number
 
 
 def check_circle(columns: Roles, subjects: Sequence[Subject], layout: Layout) -> None:

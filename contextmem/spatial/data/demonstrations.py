@@ -90,3 +90,16 @@ def opening_of(subject: Subject) -> str:
 def zoom_for(subject: Subject) -> float:
     """A demonstration's dots fill the picture. An experiment's keep their place in the circle."""
     return float(20 / np.ceil(20 * np.abs(subject.studied).max() + 1.5)) if subject.title else 1.0
+
+
+def introduction(subject: Subject) -> str:
+    if subject.title:
+        return DEMONSTRATIONS[subject.name].sentence
+    if subject.origin == "simulated" and subject.name in SENTENCES:
+        return SENTENCES[subject.name]
+    person = "A simulated person" if subject.origin == "simulated" else "A person"
+    task = " and reported each"
+    if "responses" in subject.missing:
+        task = "" if "predictions" in subject.missing else " and predicted the next"
+    seen = f"{person} saw these {subject.space.things} one at a time{task}."
+    return f"{seen} The model groups them into contexts."

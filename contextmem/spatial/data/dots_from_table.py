@@ -6,7 +6,7 @@ import pandas as pd
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
-from contextmem.spatial.data.layouts import ALONG, POLAR, SAME_ROW, Layout
+from contextmem.spatial.data.layouts import ALONG, ANGLE_UNITS, POLAR, SAME_ROW, Layout
 from contextmem.spatial.data.line_and_ring import check_answers_are_named, positions_along, space_of
 from contextmem.spatial.data.questions import check_positions_are_named, check_unused_columns
 from contextmem.spatial.data.separate_rows import with_responses_joined
@@ -104,9 +104,8 @@ def read_rows(
 
 def _check_angles(table: Table, layout: Layout, column: str, angles: pd.Series) -> list[str]:
     if layout.angles is None:
-        raise Question(
-            f"{table.source} is polar", "Give --angles degrees or radians (angles= in Python)"
-        )
+        units = ({"angles": each} for each in ANGLE_UNITS)
+        raise Question(f"{table.source} is polar", "Give {} or {}", *units)
     if layout.angles == "radians" and angles.abs().median() > 4 * np.pi:
         raise table.error(angles.abs().idxmax(), column, "looks like degrees, not radians")
     is_small = layout.angles == "degrees" and len(angles) > 9 and angles.abs().max() < 7
@@ -161,10 +160,7 @@ def _check_values(table: Table, rows: pd.DataFrame, columns: Roles, axes: dict[s
         ),
     }
     for role, axis in (axes | {role: role for role in SAME_ROW}).items():
-        problems[role] = (
-            rows[axis].abs() > MAX_COORDINATE,
-            "is too far out to be a position",
-        )
+        problems[role] = rows[axis].abs() > MAX_COORDINATE, "is too far out to be a position"
     for role, (wrong, problem) in problems.items():
         if role in columns and wrong.any():
             raise table.error(wrong.idxmax(), columns[role], problem)

@@ -42,10 +42,9 @@ class Game(NamedTuple):
         if made_up := self.made_up:
             dots = enumerate(made_up.studied.tolist(), 1)
             rows += [{"subject": made_up.name, "trial": n, "x": x, "y": y} for n, (x, y) in dots]
-        table = pd.DataFrame(rows, columns=("subject", *COLUMNS)).astype(
-            dict.fromkeys(COLUMNS, float)
-        )
-        return table.astype(dict.fromkeys(("trial", "block", "horizon", "mask_correct"), "Int64"))
+        kinds = dict.fromkeys(COLUMNS, float)
+        wholes = dict.fromkeys(("trial", "block", "horizon", "mask_correct"), "Int64")
+        return pd.DataFrame(rows, columns=("subject", *COLUMNS)).astype(kinds).astype(wholes)
 
 
 def plans(seed: int) -> dict[str, list[Step]]:

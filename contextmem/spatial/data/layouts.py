@@ -95,9 +95,8 @@ class Layout:
         if table.has(*RESULT_COLUMNS):
             ours += [*RESULT_COLUMNS, *MODEL_COLUMNS, *Settings._fields]
         usual = {role: [role] for role in (*axes, *SAME_ROW * (axes == ALONG), *OTHER_ROLES)}
-        return Roles(
-            table, self.columns, usual, table.columns if published_layout(table) else ours
-        ), axes
+        ours = table.columns if published_layout(table) else ours
+        return Roles(table, self.columns, usual, ours), axes
 
     def to_circle(self, first: Floats, second: Floats, polar: bool) -> Floats:
         """(rows, 2) in the circle of radius 1, with y up."""

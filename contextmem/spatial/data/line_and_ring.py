@@ -9,10 +9,10 @@ from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
 from contextmem.spatial.data.layouts import ALONG, SAME_ROW, SPACE_COLUMNS, Layout, suggest_columns
-from contextmem.spatial.data.questions import AS_IS, FEWEST_TO_JUDGE, TAKE
+from contextmem.spatial.data.questions import FEWEST_TO_JUDGE, unless_meant
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.spaces import Line, Ring, Space
-from contextmem.tables.questions import Dismissal, Question, flags
+from contextmem.tables.questions import Question, could_fill
 from contextmem.tables.roles import Roles
 from contextmem.tables.table import MISSING_CODES, Table
 
@@ -30,15 +30,13 @@ def space_of(roles: Roles, layout: Layout, values: pd.DataFrame, notes: list[str
     if layout.period is None and table.has(*SPACE_COLUMNS):
         return _exported_space(table)
     if layout.period is None:
+        remedy = "Give {} for a line's two ends, or {} for a ring, such as 180 for orientations"
         raise Question(
-            f"{seen}, but on a line or a ring?",
-            "Give --limits LOW HIGH for a line, or --period for a ring, such as 180 for "
-            "orientations or 360 for colours (limits= or period= in Python)",
+            f"{seen}, but on a line or a ring?", remedy, {"limits": ...}, {"period": ...}
         )
     span = stimuli.max() - stimuli.min()
     if span > 1.02 * layout.period and not layout.as_is:
-        remedy = f"If it is meant to go round more than once, give {AS_IS}"
-        raise Question(f"{seen}, which is more than the period of {layout.period:g}", remedy, TAKE)
+        raise unless_meant(f"{seen}, which is more than the period of {layout.period:g}")
     if len(stimuli) >= 50 and span <= 0.51 * layout.period:
         notes.append(f"{seen}, at most half of the ring. Is its period really {layout.period:g}?")
     low = -layout.period / 2 if stimuli.min() < -0.01 * layout.period else 0.0
@@ -72,13 +70,9 @@ def check_answers_are_named(roles: Roles) -> None:
     guess = suggest_columns(roles.table)
     spare = [name for role in ANSWERS for name in guess.get(role, []) if name in roles.unused]
     if spare and all(map(roles.is_open, ANSWERS)):
-        raise Question(
-            f"{roles.table.source}: {some_of(spare)} may hold responses or predictions",
-            f"If so, give its role, one of {', '.join(ANSWERS)}, as in "
-            f"{flags({'response': spare[:1]})}. If not, give response= with no column (None in "
-            "Python)",
-            Dismissal("There are no responses", {"columns": {"response": None}}),
-        )
+        problem = f"{roles.table.source}: {some_of(spare)} may hold responses or predictions"
+        problem += f", whose roles are {', '.join(ANSWERS)}"
+        raise could_fill(problem, {"response": spare[:1]}, "There are no responses")
 
 
 def check_limits(roles: Roles, subjects: Sequence[Subject]) -> None:
@@ -93,7 +87,8 @@ def check_limits(roles: Roles, subjects: Sequence[Subject]) -> None:
                     f"{roles.table.source}, subject {subject.name}: {outside:,} of {count:,} "
                     f"{what} lie beyond the limits of {subject.space.low:g} and "
                     f"{subject.space.high:g}",
-                    "Give --limits in the file's units (limits= in Python)",
+                    "Give {} in the file's units",
+                    {"limits": ...},
                 )
 
 
@@ -119,9 +114,8 @@ def check_timing(roles: Roles, space: Space, rows: pd.DataFrame) -> None:
             "prediction_before": later > 0.2 and at_once < 0.15 * later,
         }
         if seems[other]:
-            raise Question(
+            raise unless_meant(
                 f"{roles.table.source}: {some_of(roles.named[role])} seems to have been made "
                 f"{other.removeprefix('prediction_')} the value on its row",
-                f"If so, give {flags({other: roles.named[role]})}. If not, give {AS_IS}",
-                TAKE,
+                {"columns": {other: roles.named[role]}},
             )

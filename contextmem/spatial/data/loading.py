@@ -29,9 +29,10 @@ from contextmem.spatial.data.published import PUBLISHED_FILES
 from contextmem.spatial.data.questions import check_responses
 from contextmem.spatial.data.subject import SIMULATED_PREFIX, Origin, Predictions, Subject
 from contextmem.spatial.model.spaces import DISC, Space
-from contextmem.tables.batches import Loaded, each_table
 from contextmem.tables.files import File, Source, files_at
 from contextmem.tables.limits import MAX_PREDICTIONS, MAX_TRIALS
+from contextmem.tables.people import Loaded
+from contextmem.tables.reading import each_table
 from contextmem.tables.roles import Given
 from contextmem.tables.table import Table
 
@@ -73,9 +74,8 @@ def read_files(
     loaded = into or Loaded()
     layout = layout or Layout()
     loose: list[tuple[Table, str, Space, dict[str, _Part]]] = []
-    for file, group, table in each_table(
-        files, partial(has_dots, layout), layout.columns, loaded.notes
-    ):
+    tables = each_table(files, partial(has_dots, layout), layout.columns, loaded.notes)
+    for file, group, table in tables:
         own_layout = (layout == Layout() and published_layout(table)) or layout
         roles, axes = own_layout.resolve(table)
         space, rows = read_rows(table, own_layout, roles, axes, loaded.notes)
@@ -94,12 +94,8 @@ def read_files(
             check_circle(roles, subjects, own_layout)
         else:
             check_limits(roles, subjects)
-        if not (
-            layout.as_is
-            or table.has(AS_IS)
-            or table.has(*GAME_COLUMNS)
-            or table.has(*RESULT_COLUMNS)
-        ):
+        is_our_export = table.has(AS_IS) or table.has(*GAME_COLUMNS) or table.has(*RESULT_COLUMNS)
+        if not (layout.as_is or is_our_export):
             check_responses(roles, subjects, loaded.notes)
             check_timing(roles, space, rows)
         loaded.add(group, subjects, table)

@@ -18,12 +18,20 @@ from contextmem.spatial.data.layouts import (
     suggest_columns,
 )
 from contextmem.spatial.data.subject import Subject
-from contextmem.tables.questions import Dismissal, Question, could_fill, flags
+from contextmem.tables.questions import Dismissal, Options, Question, could_fill
 from contextmem.tables.roles import Roles
 
 FEWEST_TO_JUDGE = 20
-AS_IS = "--as-is (as_is=True in Python)"
 TAKE = Dismissal("Use these positions as they are", {"as_is": True})
+
+
+def unless_meant(problem: str, remedy: Options | None = None) -> Question:
+    """For a reading that looks wrong, but that the user may insist on."""
+    if remedy:
+        return Question(
+            problem, "If so, give {}. If not, give {}", remedy, TAKE.answers, dismissal=TAKE
+        )
+    return Question(problem, "If that is as meant, give {}", TAKE.answers, dismissal=TAKE)
 
 
 def check_positions_are_named(roles: Roles, axes: tuple[str, ...]) -> None:
@@ -36,10 +44,10 @@ def check_positions_are_named(roles: Roles, axes: tuple[str, ...]) -> None:
         # By their names alone, only a dot and a response that both have one are safe to suggest.
         is_sure = guess.keys() >= set(axes) and roles.named.keys().isdisjoint(axes)
         wanted = {role: guess[role] for role in axes} if is_sure else {a: ["COLUMN"] for a in dots}
-        remedy = f"Say which, as in {flags(wanted)}"
-        if "value" in guess and axes != ALONG:
-            remedy += f", or for a line or a ring {flags({'value': guess['value']})}"
-        raise Question(roles.lacking("the studied position"), remedy)
+        may_be_along = "value" in guess and axes != ALONG
+        remedy = "Say which, as in {}" + ", or for a line or a ring {}" * may_be_along
+        options = {"columns": wanted}, {"columns": {"value": guess.get("value")}}
+        raise Question(roles.lacking("the studied position"), remedy, *options)
     if mixed := [role for role in (*CARTESIAN, *POLAR) if role in roles and role not in axes]:
         raise Question(f"{source}: {mixed[0]} cannot be mixed with {' and '.join(dots)}")
     if (responses[0] in roles) != (responses[-1] in roles):
@@ -155,8 +163,9 @@ def _ask_about_positions(
     problem = f"{source}: {some_of(names, 8)} may hold positions that are missing"
     if not roles.is_open(pair[0]):
         merged = {role: [*roles.named.get(role, []), *columns[role]] for role in pair}
-        remedy = f"If so, give {flags(merged)}. If not, give {AS_IS}"
-        raise Question(f"{problem}, and that merging the columns would add", remedy, TAKE)
+        raise unless_meant(
+            f"{problem}, and that merging the columns would add", {"columns": merged}
+        )
     if not all(map(is_named_as_a_response, names)):
         problem = f"{source}: either {some_of(names)} or the others may be the responses"
         columns = {role: ["COLUMN"] for role in pair}
@@ -174,11 +183,9 @@ def check_responses(roles: Roles, subjects: Sequence[Subject], notes: list[str])
         columns = some_of(
             name for role in roles.named if "resp" in role for name in roles.named[role]
         )
-        raise Question(
+        raise unless_meant(
             f"{roles.table.source}: the responses of {some_of(astray)}, in {columns}, do not "
-            "follow their dots. Their axes may be swapped or flipped, or their rows out of step",
-            f"If they are as meant, give {AS_IS}",
-            TAKE,
+            "follow their dots. Their axes may be swapped or flipped, or their rows out of step"
         )
 
 

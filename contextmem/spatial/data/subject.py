@@ -12,8 +12,8 @@ from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
 from contextmem.spatial.model.filtering import Stimuli, checked_dots
 from contextmem.spatial.model.spaces import DISC, Space
-from contextmem.tables.batches import fingerprint_of, overlap
 from contextmem.tables.limits import MAX_TRIALS
+from contextmem.tables.people import fingerprint_of, overlap
 
 # The label lives in the name, so that it survives being saved and loaded again.
 SIMULATED_PREFIX = "simulated"
@@ -201,11 +201,8 @@ def describe(group: Sequence[Subject]) -> str:
     if group[0].group:
         return f"the group “{group[0].group}” ({count})"
     if set(origins) == {"real"}:
-        return (
-            "the 8 real subjects"
-            if len(group) == 8
-            else f"{len(group)} of the 8 published subjects"
-        )
+        some = f"{len(group)} of the 8 published subjects"
+        return "the 8 real subjects" if len(group) == 8 else some
     return f"the {count}"
 
 

@@ -81,17 +81,9 @@ def comparison_table(found: Mapping[str, Comparison]) -> pd.DataFrame:
 def compare_fits(a: Mapping[str, Fit], b: Mapping[str, Fit], paired: bool) -> dict[str, Comparison]:
     if not paired:
         rhos = _beliefs(list(a.values())), _beliefs(list(b.values()))
-        pulls = _pulls(list(a.values())), _pulls(list(b.values()))
-        return {
-            "rho": _rhos_compared(*rhos, paired=False),
-            "pull": Comparison(
-                t_mean(pulls[0]),
-                t_mean(pulls[1]),
-                t_difference(*pulls),
-                len(pulls[0]),
-                len(pulls[1]),
-            ),
-        }
+        x, y = _pulls(list(a.values())), _pulls(list(b.values()))
+        pull = Comparison(t_mean(x), t_mean(y), t_difference(x, y), len(x), len(y))
+        return {"rho": _rhos_compared(*rhos, paired=False), "pull": pull}
     pairs = [(a[first], b[second]) for first, second in _partners(a, b)]
     with_rhos = [pair for pair in pairs if len(_beliefs(pair)) == 2]
     first, second = (_beliefs([pair[side] for pair in with_rhos]) for side in (0, 1))

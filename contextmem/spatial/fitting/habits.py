@@ -42,14 +42,10 @@ def aims_by_habit(subject: Subject, habits: list[Habit]) -> Floats:
     stimuli = subject.stimuli
     space = subject.space
     after, _, clicks = subject.predictions
-    averages = {
-        (rate, window): space.embedded(
-            (window_average(stimuli, window) if window else running_average(stimuli, rate))[
-                after - 1
-            ]
-        )
-        for rate, window in {(habit.rate, habit.window) for habit in habits}
-    }
+    averages = {}
+    for rate, window in {(habit.rate, habit.window) for habit in habits}:
+        average = window_average(stimuli, window) if window else running_average(stimuli, rate)
+        averages[rate, window] = space.embedded(average[after - 1])
     some = clicks[:: len(clicks) // 200 + 1]
     spot = some[space.distance(some[:, None], some).sum(axis=1).argmin()]
     return np.array(

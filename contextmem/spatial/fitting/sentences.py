@@ -95,10 +95,8 @@ def on_everyones_pull(fits: Sequence[Fit]) -> Answer:
 def accounts_scores(fits: Sequence[Fit]) -> Floats:
     """(ACCOUNTS, people with a score), in per cent."""
     scores = [fit.lean.explained for fit in fits if fit.lean]
-    return (
-        100
-        * np.reshape([each for each in scores if np.isfinite(each).all()], (-1, len(ACCOUNTS))).T
-    )
+    whole = [each for each in scores if np.isfinite(each).all()]
+    return 100 * np.reshape(whole, (-1, len(ACCOUNTS))).T
 
 
 def on_accounts(scores: Floats) -> Answer:

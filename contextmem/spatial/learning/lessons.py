@@ -4,15 +4,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy import special
 
 from contextmem.core.arrays import Floats, Ints
 from contextmem.core.seeds import generator, spawn
 from contextmem.spatial.data.design import Block, session
 from contextmem.spatial.data.subject import Subject, dots_only
-from contextmem.spatial.learning import prior
 from contextmem.spatial.model import readouts
 from contextmem.spatial.model.contexts import ellipse
 from contextmem.spatial.model.settings import Settings
+from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.runs.run import Run, run_filter
 from contextmem.spatial.simulation.worlds import sample_labels
 
@@ -67,11 +68,11 @@ def prior_draws(settings: Settings) -> PriorDraws:
     grill = settings.grill
     rngs = map(generator, spawn(settings.seed, STRIPS))
     labels = np.array([sample_labels(grill, STRIP_LENGTH, rng) for rng in rngs])
-    runs = prior.expected_runs(grill, STRIP_LENGTH), 1 + np.count_nonzero(np.diff(labels)) / STRIPS
+    runs = expected_runs(grill, STRIP_LENGTH), 1 + np.count_nonzero(np.diff(labels)) / STRIPS
     return PriorDraws(
         labels,
         (STRIP_LENGTH / runs[0], STRIP_LENGTH / runs[1]),
-        (prior.expected_contexts(grill, STRIP_LENGTH), float(labels.max(axis=1).mean() + 1)),
+        (expected_contexts(grill, STRIP_LENGTH), float(labels.max(axis=1).mean() + 1)),
     )
 
 
@@ -112,3 +113,15 @@ def follow_history(history: Floats, settings: Settings) -> tuple[Floats, Ints]:
     forecasts = (run.forecast(trial, 1) for trial in range(1, len(dots)))
     expected = [weights @ pool["x"][: len(weights)] / scale for _, pool, weights in forecasts]
     return np.array([0, *expected]), run.labels()
+
+
+def expected_contexts(grill: Grill, n_trials: int) -> float:
+    """The draw that follows d others, if there is one, is new with chance alpha / (alpha + d)."""
+    others = np.arange(1, n_trials)
+    happens = special.bdtrc(others - 1, n_trials - 1, 1 - grill.rho)
+    return float(1 + (happens * grill.alpha / (grill.alpha + others)).sum())
+
+
+def expected_runs(grill: Grill, n_trials: int) -> float:
+    """Any two draws differ with chance alpha / (1 + alpha), because draws are exchangeable."""
+    return 1 + (n_trials - 1) * (1 - grill.rho) * grill.alpha / (1 + grill.alpha)

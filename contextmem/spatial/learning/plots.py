@@ -1,16 +1,12 @@
 """The Learn page's figures."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from contextmem.core.arrays import Floats, Ints
 from contextmem.plotting.figure import Figure, Part
-from contextmem.plotting.palette import (
-    CONTEXTS,
-    MODEL,
-    NEUTRAL,
-    context_colour,
-    faded,
-)
+from contextmem.plotting.palette import CONTEXTS, MODEL, NEUTRAL, context_colour, faded
 from contextmem.plotting.traces import arrows, bars, dots, heatmap, line
 from contextmem.spatial.learning import lessons
 from contextmem.spatial.runs.plots import last_dot, trial_matrix
@@ -118,4 +114,22 @@ def averaging(run: Run, trial: int, stories: lessons.Stories) -> Figure:
     trial_matrix(figure, len(heaviest), run.similarity(trial), MODEL, "P(same context)", zmax=1)
     for panel in range(1, len(heaviest) + 1):
         figure.axes(panel, y={"showticklabels": False, "title": ""})
+    return figure
+
+
+def side_by_side(history: Floats, learners: Mapping[str, tuple[Floats, Ints]]) -> Figure:
+    figure = Figure(350, list(learners), gap=0.06)
+    trials = np.arange(len(history)) + 1
+    for panel, (expected, contexts) in enumerate(learners.values()):
+        names = (
+            (None, None) if panel else ("What happened, coloured by context", "What it expected")
+        )
+        colours = [context_colour(context) for context in contexts]
+        figure.add(
+            dots(np.column_stack([trials, history]), colours, names[0]),
+            line(trials, expected, MODEL, names[1]),
+            panel=panel,
+        )
+        y = {"range": [-1.25, 1.25], "tickvals": [-1, 1], "ticktext": ["B", "A"], "zeroline": True}
+        figure.axes(panel, {"title": "Trial"}, y)
     return figure

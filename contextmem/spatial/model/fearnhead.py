@@ -134,16 +134,8 @@ def fearnhead(
                     move = parent.n_contexts + 1
                     share = sticking[ancestor]
             inherit(parent, held[ancestor], spare[index])
-            make_move(
-                history,
-                trial,
-                dot,
-                parent,
-                particle,
-                spare[index],
-                move,
-                weight / parent.weight * share,
-            )
+            odds = weight / parent.weight * share
+            make_move(history, trial, dot, parent, particle, spare[index], move, odds)
         held, spare = spare, held
         swapped = not swapped
 

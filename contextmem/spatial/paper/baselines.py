@@ -1,10 +1,18 @@
-"""The paper's three baselines. Each gives (trials, 2) recalled positions."""
+"""The paper's three baselines, each of which gives recalled positions, and chance.
+
+Chance is not always 0. The model pulls toward wherever dots usually are, and people have steady
+biases that may do the same. Showing the model the dots in a shuffled order keeps that, and takes
+away the contexts' timing.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from contextmem.core.arrays import Floats, Ints, Records
 from contextmem.core.compiled import kernel
+from contextmem.core.seeds import Seed, generator, spawn
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.model.contexts import (
     ContextPrior,
@@ -14,6 +22,7 @@ from contextmem.spatial.model.contexts import (
     new_pool,
 )
 from contextmem.spatial.model.settings import PAPER
+from contextmem.spatial.runs.run import run_filter
 from contextmem.spatial.runs.scores import mean_cosine
 
 
@@ -72,3 +81,12 @@ def baseline_scores(group: list[Subject]) -> pd.DataFrame:
         for subject in group
     ]
     return pd.DataFrame(scores, [subject.name for subject in group])
+
+
+def chance_cosine(subject: Subject, seed: Seed, shuffles: int) -> float:
+    def recalled(each: Seed) -> Floats:
+        order = generator(each).permutation(len(subject.studied))
+        shuffled = replace(subject, studied=subject.studied[order])
+        return run_filter(shuffled, seed=each).recall()[np.argsort(order)]
+
+    return float(np.mean([mean_cosine(subject, recalled(each)) for each in spawn(seed, shuffles)]))

@@ -19,10 +19,8 @@ from contextmem.spatial.model.readouts import Noise, belief_at, sample_mixture
 from contextmem.spatial.model.settings import PAPER
 from contextmem.spatial.model.spaces import DISC
 from contextmem.spatial.model.transitions import Grill
-from contextmem.spatial.paper.baselines import baseline_scores
-from contextmem.spatial.paper.chance import chance_cosines
+from contextmem.spatial.paper.baselines import baseline_scores, chance_cosine
 from contextmem.spatial.runs.run import run_filter
-from contextmem.spatial.runs.scores import running_mean
 from contextmem.spatial.runs.sweep import repetitions_for, sweep
 
 SAMPLES = 100
@@ -44,14 +42,14 @@ def replicate(group: list[Subject], seed: int = 0) -> Replication:
     count = repetitions_for(group, most=20, trials=32_000)
     stages: list[Callable[[], Any]] = [
         partial(sweep, group, sigma_x=PAPER.sigma_x, repetitions=count, seed=seed, evidence=False),
-        partial(run_all, [partial(chance_cosines, each, seed, count) for each in group]),
+        partial(run_all, [partial(chance_cosine, each, seed, count) for each in group]),
         partial(run_all, [partial(prediction_distances, each, seed, count) for each in group]),
     ]
     fits, chance, distances = in_stages(stages)
     return Replication(
         fits,
         baseline_scores(group),
-        pd.Series([running_mean(each)[-1] for each in chance], [each.name for each in group]),
+        pd.Series(chance, [each.name for each in group]),
         pd.concat(distances, ignore_index=True),
         describe(group),
         [subject.origin for subject in group] == ["real"] * 8,

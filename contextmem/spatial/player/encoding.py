@@ -45,7 +45,5 @@ def decode(data: str) -> tuple[Subject, Ints]:
     rows = np.flatnonzero(trials["shown"]) + 1
     if not 1 <= len(rows) <= MAX_FRAMES:
         raise InputError("the request's frames are damaged")
-    episodes = trials["opens"].cumsum()
-    return replace(
-        subject, recalled=trials["recalled"], blocks=trials["block"], episodes=episodes
-    ), rows
+    subject = replace(subject, recalled=trials["recalled"], blocks=trials["block"])
+    return replace(subject, episodes=trials["opens"].cumsum()), rows

@@ -1,7 +1,7 @@
 """Everything that the player draws of one subject under one setting, packed for the browser.
 
-A page gets every frame, from `movie`. A drag gets `beliefs_result` or `recall_result`. Those are what
-`movie` is made of, so the two routes agree.
+A page gets every frame, from `movie`. A drag gets `beliefs_result` or `recall_result`. Those are
+what `movie` is made of, so the two routes agree.
 """
 
 from collections.abc import Sequence

@@ -13,7 +13,7 @@ from contextmem.core.parallel import run_all
 from contextmem.plotting.fields import Fields
 from contextmem.plotting.offline import Grid, Page, offline_page
 from contextmem.plotting.packing import Gradual, pack_tightly
-from contextmem.spatial.data.demonstrations import opening_of, zoom_for
+from contextmem.spatial.data.demonstrations import introduction, opening_of, zoom_for
 from contextmem.spatial.data.subject import Subject, dots_only
 from contextmem.spatial.model.filtering import checked_dots
 from contextmem.spatial.model.settings import PAPER, Settings
@@ -21,7 +21,6 @@ from contextmem.spatial.player import scenes
 from contextmem.spatial.player.dials import DIALS, MOST_PARTICLES, MOST_RUNS
 from contextmem.spatial.player.encoding import encode
 from contextmem.spatial.player.frames import CLOUD_SIZE
-from contextmem.spatial.player.introduction import introduction
 from contextmem.spatial.player.pictures import UNIT
 from contextmem.spatial.runs.run import Run
 

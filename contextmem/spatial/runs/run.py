@@ -183,3 +183,7 @@ def run_filter(
     return Run(
         dots, Settings(alpha, rho, PAPER.sigma_x, n_particles, seed, method, n_runs, context_size)
     )
+
+
+def trial_results(subject: Subject, settings: Settings) -> pd.DataFrame:
+    return Run(subject, settings).to_frame(settings.sigma_x)

@@ -6,10 +6,12 @@ import numpy as np
 import streamlit as st
 
 from contextmem.core.shared_results import shared_results
+from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.data.writing import subjects_as_csv
+from contextmem.spatial.model.settings import Settings
 from contextmem.spatial.player.scenes import Scene, affordable, frame_rows
 from contextmem.spatial.player.sliding_page import sliding_page
-from contextmem.spatial.runs.results_table import python_lines, trial_results
+from contextmem.spatial.runs.run import trial_results
 from contextmem.spatial.ui.player import VIEWS
 from contextmem.tables.writing import as_csv
 from contextmem.ui.downloads import download
@@ -43,3 +45,23 @@ def offer_exports(scene: Scene) -> None:
         download(TRIALS_FILE, TRIALS_FILE, lambda: subjects_as_csv([subject]))
         download(CODE_FILE, CODE_FILE, code)
     st.code(code)
+
+
+def python_lines(subject: Subject, settings: Settings, file_name: str, trial: int) -> str:
+    """Code that repeats the run, from the subject's trials saved as `file_name`."""
+    number = subject.trials[trial - 1]
+    numbering = f"  # Counted from 1; the file calls it {number}." * bool(number != trial)
+    return f"""import contextmem as cm
+
+subject = cm.load({file_name!r})[{subject.name!r}]
+run = cm.run_filter(
+    subject, alpha={settings.alpha!r}, rho={settings.rho!r},
+    n_particles={settings.n_particles}, seed={settings.seed}, method={settings.method!r},
+    n_runs={settings.n_runs}, context_size={settings.in_space(subject.space).context_size!r},
+)
+trial = {trial}{numbering}
+similarity = run.similarity(trial)
+recalled = run.recall(sigma_x={settings.sigma_x!r})
+clouds = {{n: run.predict(trial, horizon=n) for n in (1, 5, 10)}}
+print(run.to_frame(sigma_x={settings.sigma_x!r}))
+"""

@@ -1,5 +1,7 @@
 """What the import flow needs to know about dots: their roles, their space and their preview."""
 
+from functools import partial
+
 import numpy as np
 import streamlit as st
 
@@ -17,8 +19,8 @@ from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject
 from contextmem.spatial.runs.plots import preview
 from contextmem.spatial.ui.subjects import GROUPS
-from contextmem.tables.batches import Loaded
 from contextmem.tables.files import File
+from contextmem.tables.people import Loaded
 from contextmem.tables.questions import Question
 from contextmem.tables.roles import Roles, columns_like, listed
 from contextmem.tables.table import Table
@@ -47,10 +49,6 @@ SYSTEMS = {
 CIRCULAR = r"theta|angle|ori\w*|colou?r|hue|direction"
 
 
-def _has_trials(table: Table) -> bool:
-    return has_dots(Layout(), table)
-
-
 def _usual_roles(table: Table) -> Roles:
     return Layout().resolve(table)[0]
 
@@ -58,10 +56,8 @@ def _usual_roles(table: Table) -> Roles:
 def _guess(table: Table) -> Answers:
     columns = suggest_columns(table)
     if "value" in columns:
-        return {
-            "columns": columns,
-            **({"period": None} if columns_like(columns["value"], CIRCULAR) else {"limits": None}),
-        }
+        is_circular = columns_like(columns["value"], CIRCULAR)
+        return {"columns": columns, "period" if is_circular else "limits": None}
     angles = None
     if "theta" in columns:
         beyond_a_turn = (np.abs(table.numbers(columns["theta"][0])[0]) > 7).any()
@@ -185,4 +181,6 @@ def _read(file: File, answers: Answers, into: Loaded[Subject]) -> Loaded[Subject
     return read_files([file], Layout(**answers), into)
 
 
-DOT_IMPORTER = Importer(GROUPS, _has_trials, _usual_roles, _guess, _form, _read, preview)
+DOT_IMPORTER = Importer(
+    GROUPS, partial(has_dots, Layout()), _usual_roles, _guess, _form, _read, preview
+)

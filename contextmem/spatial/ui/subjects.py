@@ -19,8 +19,8 @@ from contextmem.spatial.data.demonstrations import demonstration_subjects
 from contextmem.spatial.data.game import saved_game
 from contextmem.spatial.data.loading import read_files
 from contextmem.spatial.data.subject import Subject, describe, label_of, what_is_missing
-from contextmem.tables.batches import numbered_name, oddities
 from contextmem.tables.files import files_at
+from contextmem.tables.people import numbered_name, oddities
 from contextmem.ui import link
 from contextmem.ui.browser_store import store, wait_until_open
 from contextmem.ui.controls import Choice
@@ -53,7 +53,7 @@ def _served(path: str | None, fetched: tuple[Path, ...]) -> tuple[dict[str, Subj
         try:
             loaded = read_files(files_at(source), named_layout() if source == path else None)
         except InputError as error:
-            trouble = f"{DATA_VARIABLE} could not be loaded: {error}"
+            trouble = f"{DATA_VARIABLE} could not be loaded: {error.for_command()}"
             continue
         have = {(each.origin, each.space) for each in subjects.values() if each.origin != "own"}
         for subject in loaded.members().values():

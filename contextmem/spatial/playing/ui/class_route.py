@@ -29,9 +29,7 @@ async def take_delivery(request: Request) -> JSONResponse:
 
 def _receive(code: str, body: bytes) -> JSONResponse:
     import_the_libraries()
-    from contextmem.spatial.playing import (
-        classes,  # Slow to import, so not before the server listens.
-    )
+    from contextmem.spatial.playing import classes  # Too slow to import before the server listens.
 
     try:
         message = json.loads(body)

@@ -17,7 +17,7 @@ from contextmem.spatial.model.transitions import Grill
 from contextmem.spatial.player.plane import place_of
 from contextmem.spatial.player.scenes import Scene
 from contextmem.spatial.playing import class_games, class_plots
-from contextmem.spatial.playing.class_results import fits_of, moles_of
+from contextmem.spatial.playing.class_games import fits_of, moles_of
 from contextmem.spatial.playing.classes import Class, Player
 from contextmem.spatial.playing.ui.moles import show_plane
 from contextmem.spatial.runs.implied import Implied, implied_by

@@ -1,5 +1,5 @@
-import { drawCircle, pointAt, seenIn } from "./circle.js";
-import { dotColour } from "./colours.js";
+import { drawCircle } from "./circle.js";
+import { dotColour, pointAt, seenIn } from "./scene.js";
 
 function arrowsTo(ends, scene, circle, first, stop) {
   return Array.from({ length: stop - first }, (_, index) =>

@@ -2,15 +2,6 @@ import { signed } from "../player/pen.js";
 
 const REACH = 1.06; // How far past the circle the picture goes.
 
-export function pointAt(points, index) {
-  return [points[2 * index], points[2 * index + 1]];
-}
-
-/** How many dots have been seen in the frame on screen. */
-export function seenIn({ movie, frame }) {
-  return movie.rows[frame] ?? 0;
-}
-
 /** Draw the circle, or the square that a zoomed scene shows of it. Returns its mapping to the canvas. */
 export function drawCircle(pen, { zoom }, labelled) {
   const { em, theme } = pen;

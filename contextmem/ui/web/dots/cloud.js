@@ -1,4 +1,5 @@
-import { drawCircle, pointAt, seenIn } from "./circle.js";
+import { drawCircle } from "./circle.js";
+import { pointAt, seenIn } from "./scene.js";
 
 const OPACITY = 0.55;
 

@@ -1,6 +1,5 @@
 import { channelsOf, signed, trialTicks } from "../player/pen.js";
-import { blockRuns } from "./blocks.js";
-import { seenIn } from "./circle.js";
+import { blockRuns, seenIn } from "./scene.js";
 
 /** What a matrix panel shows: a value for each pair of trials, and its colour scale. */
 export function matrixOf(kind, index, { movie, scenes }) {
@@ -66,14 +65,9 @@ export function drawMatrix(pen, matrix, scene, view) {
   }
   if (hover) {
     const [x, y] = [left + (hover.column + 0.5) * cell, top + (hover.row + 0.5) * cell];
-    pen.line(
-      [
-        [left, y],
-        [x, y],
-        [x, top + side],
-      ],
-      { stroke: theme.text, alpha: 0.6, dash: [3, 3] },
-    );
+    const dashed = { stroke: theme.text, alpha: 0.6, dash: [3, 3] };
+    pen.segment(left, y, x, y, dashed);
+    pen.segment(x, y, x, top + side, dashed);
   }
 
   pen.rect(left, top, side, side, { stroke: theme.text, alpha: 0.3 });
@@ -122,13 +116,7 @@ function drawScale(pen, { ink, range: [low, high], name }, levels, x, top, heigh
   const ramp = pen.context.createLinearGradient(0, top + height, 0, top);
   for (let stop = 0; stop <= 20; stop++) {
     const [colour, opacity] = ink((low + ((high - low) * stop) / 20) * levels);
-    ramp.addColorStop(
-      stop / 20,
-      colour +
-        Math.round(255 * opacity)
-          .toString(16)
-          .padStart(2, "0"),
-    );
+    ramp.addColorStop(stop / 20, `rgba(${channelsOf(colour)},${opacity})`);
   }
   pen.rect(x, top, 0.6 * em, height, { fill: ramp });
   pen.rect(x, top, 0.6 * em, height, { stroke: pen.theme.text, alpha: 0.3 });

@@ -1,8 +1,8 @@
 import { outboxOf } from "../outbox.js";
 import { sliderCalled } from "../player/slider.js";
 import { LiveSocket } from "../player/socket.js";
-import { pointAt } from "./circle.js";
 import { drawPlane } from "./plane.js";
+import { pointAt } from "./scene.js";
 
 const PATIENCE_MS = 4000;
 let outbox;

@@ -1,6 +1,5 @@
 import { trialTicks } from "../player/pen.js";
-import { seenIn } from "./circle.js";
-import { dotColour } from "./colours.js";
+import { dotColour, seenIn } from "./scene.js";
 
 const DENSITIES_SHARE = 0.24; // Of the width.
 const FULL_DENSITY = 5; // What fills a density's column. The scale is a square root, to show tails.

@@ -2,10 +2,10 @@ import { element } from "../dom.js";
 import { signed } from "../player/pen.js";
 import { Stage } from "../player/stage.js";
 import { drawArena, drawArrows } from "./arena.js";
-import { seenIn } from "./circle.js";
 import { drawCloud } from "./cloud.js";
 import { drawMatrix, matrixOf } from "./matrix.js";
 import { Sandbox } from "./sandbox.js";
+import { seenIn } from "./scene.js";
 import { drawSeries, drawSeriesArrows } from "./series.js";
 import { drawTimeline } from "./timeline.js";
 import { drawWhy, oddsIn, twoDigits } from "./why.js";
@@ -48,12 +48,7 @@ export class DotStage extends Stage {
     for (const [index, name] of ["series", "seriesB"].entries())
       this.flag(name, ({ scenes }) => Boolean(scenes[index]?.axis));
     if (player.movie.hasNoTransport) {
-      const lessons = {
-        clouds: this.cloudsLesson,
-        class: this.classLesson,
-        trial: this.trialLesson,
-      };
-      this.root.append(...lessons[layout].call(this));
+      this.root.append(...this[`${layout}Lesson`]());
       return;
     }
     const note = this.live((view) => {
@@ -142,18 +137,6 @@ export class DotStage extends Stage {
     );
   }
 
-  classLesson() {
-    const key = [
-      [
-        this.key("model", "●"),
-        this.live(({ scenes }) => `the model at ${scenes[0].settings.split(", ")[1]} `),
-      ],
-      [this.key("people", "◆"), "the class "],
-      [this.key("text", "○"), "the last mole", this.saveButton()],
-    ];
-    return [this.area("clouds", this.clouds(), this.caption(...key.flat()))];
-  }
-
   trialLesson() {
     const verdict = this.live(({ scenes: [scene], movie }) => {
       const why = oddsIn(scene);
@@ -171,12 +154,20 @@ export class DotStage extends Stage {
   }
 
   cloudsLesson() {
-    const key = [
-      [this.key("model", "●"), "where I am "],
-      [this.key("second", "●"), "where I usually am "],
-      [this.key("text", "○"), "last simulated dot", this.saveButton()],
-    ];
-    return [this.area("clouds", this.clouds(), this.caption(...key.flat()))];
+    const here = [this.key("model", "●"), "where I am "];
+    const usual = [this.key("second", "●"), "where I usually am "];
+    return this.cloudsWith(...here, ...usual, this.key("text", "○"), "last simulated dot");
+  }
+
+  classLesson() {
+    const rho = this.live(({ scenes }) => `the model at ${scenes[0].settings.split(", ")[1]} `);
+    const people = [this.key("people", "◆"), "the class "];
+    const last = [this.key("text", "○"), "the last mole"];
+    return this.cloudsWith(this.key("model", "●"), rho, ...people, ...last);
+  }
+
+  cloudsWith(...key) {
+    return [this.area("clouds", this.clouds(), this.caption(...key, this.saveButton()))];
   }
 
   why() {

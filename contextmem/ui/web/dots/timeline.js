@@ -1,6 +1,5 @@
 import { trialTicks } from "../player/pen.js";
-import { blockRuns } from "./blocks.js";
-import { seenIn } from "./circle.js";
+import { blockRuns, seenIn } from "./scene.js";
 
 const INSET = 8; // Half the scrubber's thumb, so that the two line up.
 

@@ -1,4 +1,4 @@
-import { seenIn } from "./circle.js";
+import { seenIn } from "./scene.js";
 
 const COLUMNS = ["prior", "fit", "belief"];
 const SIGNS = ["×", "="];

@@ -1,7 +1,7 @@
-"""Reading files one after another into groups of people, whatever their task."""
+"""Gathering the people of many files into groups, and noticing when one comes twice."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Protocol, Self, TypeVar
 
@@ -10,11 +10,8 @@ import numpy as np
 from contextmem.core.arrays import Floats
 from contextmem.core.errors import InputError
 from contextmem.core.wording import some_of
-from contextmem.tables.files import File
-from contextmem.tables.limits import MAX_GROUPS, MAX_SUBJECTS
+from contextmem.tables.limits import MAX_SUBJECTS
 from contextmem.tables.questions import Dismissal, Question
-from contextmem.tables.reading import NoTable, read_tables
-from contextmem.tables.roles import Given, listed
 from contextmem.tables.table import Table
 
 ODD_SCALE = 2.4  # Times the group's median, or over it.
@@ -90,7 +87,7 @@ class Loaded(Generic[Member]):
         if names and not self.replacing:
             problem = f"{table.source} has another version of the data of {some_of(names)}"
             offer = Dismissal("Replace the earlier version", {"replacing": True})
-            raise Question(problem, "Leave one of the two out", offer)
+            raise Question(problem, "Leave one of the two out", dismissal=offer)
         self.notes += [f"{table.source}: replaced {some_of(names)}."] * bool(names)
 
     def members(self, group: str | None = None) -> dict[str, Member]:
@@ -160,55 +157,6 @@ def renamed(member: Any, name: str) -> Any:
     return member if member.name == name else replace(member, name=name)
 
 
-def tables_with_trials(file: File, has_trials: Callable[[Table], bool]) -> list[Table]:
-    """A file's tables, without a workbook's sheets of other things, such as demographics."""
-    tables = read_tables(file)
-    kept = list(filter(has_trials, tables))
-    if not kept:  # The columns have yet to be named, so go by the largest sheet.
-        largest = max(tables, key=lambda table: len(table.row_numbers))
-        kept = [table for table in tables if table.header == largest.header]
-    for table in tables:
-        if table not in kept:
-            kept[0].notes.extend([*table.notes, f"{table.source}: left out, as it has no trials."])
-    return kept
-
-
-def each_table(
-    files: Iterable[File], has_trials: Callable[[Table], bool], columns: Given, notes: list[str]
-) -> Iterator[tuple[File, str, Table]]:
-    """One file at a time, to bound memory, and a table for each group in it."""
-    no_table = None
-    any_table = False
-    for file in files:
-        try:
-            tables = tables_with_trials(file, has_trials)
-        except NoTable as error:
-            if not file.name.lower().endswith(".json"):
-                raise
-            no_table = error  # Folders of data often have settings beside it, in JSON.
-            notes.append(f"{file.name}: left out, as it has no table.")
-            continue
-        any_table = True
-        for table in tables:
-            notes += table.notes
-            yield from (
-                (file, *each) for each in _by_group(table, listed(columns.get("group")), notes)
-            )
-    if no_table and not any_table:
-        raise no_table
-
-
-def _by_group(table: Table, columns: list[str], notes: list[str]) -> list[tuple[str, Table]]:
-    if not columns:
-        return [("", table)]
-    labels = table.text(table.merged([table.spelling(name) for name in columns]))
-    sizes = labels[labels != columns[0]].value_counts(sort=False).drop("", errors="ignore")
-    if not 1 <= len(sizes) <= MAX_GROUPS:
-        raise InputError(f"{table.source}: {columns[0]} must name 1 to {MAX_GROUPS} groups")
-    notes += table.left_out(labels.index[labels == ""], "with no group")
-    return [(label, table.where(labels == label)) for label in sizes.index]
-
-
 def fingerprint_of(values: Floats) -> bytes:
     rounded = np.where(np.isnan(values), np.inf, values.round(9)) + 0.0  # That makes -0 into 0.
     return hashlib.sha256(rounded.tobytes()).digest()
@@ -224,15 +172,9 @@ def oddities(members: Mapping[str, Someone]) -> list[str]:
     scales = {name: each.scale for name, each in members.items() if each.scale > 0}
     usual = np.quantile([*scales.values()] or [1], 0.5, method="higher")
     odd = [name for name, scale in scales.items() if not 1 / ODD_SCALE < scale / usual < ODD_SCALE]
-    notes = [
-        f"The data of {some_of(odd)} is on a very different scale. Are the units the same?"
-    ] * bool(odd)
+    strange = f"The data of {some_of(odd)} is on a very different scale. Are the units the same?"
     alike: dict[bytes, list[str]] = {}
     for name, member in members.items():
         alike.setdefault(member.fingerprint, []).append(name)
-    return (
-        notes
-        + [f"{some_of(names)} have identical data." for names in alike.values() if len(names) > 1][
-            :5
-        ]
-    )
+    twins = [f"{some_of(names)} have identical data." for names in alike.values() if len(names) > 1]
+    return [strange] * bool(odd) + twins[:5]
