@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 
@@ -54,6 +55,7 @@ def warm_up() -> None:
         from contextmem.spatial.fitting.fit import fit_group
 
         shared_results.get(partial(fit_group, group, 0))
+    import_module("scipy.stats")
     _motor()
     _analyses()
 
