@@ -93,14 +93,15 @@ def _motor() -> None:
 
 
 def _analyses() -> None:
-    from contextmem import fit, load, simulate
+    from contextmem import fit, implied_settings, load, simulate
     from contextmem.spatial.data.subject import first_trials
     from contextmem.spatial.paper.replication import replicate
 
     (whole,) = load(SAMPLE_DATA / "simulated-1.csv").values()
     subject = first_trials(whole, 30)
     fit(subject)
-    simulate(subject, 1, strategy="best guess")
+    implied_settings(subject)
+    simulate(subject, 1, strategy="half and half")
     replicate([subject], 0)
     for each in load(SAMPLE_DATA / "line_and_ring" / "simulated-line.csv").values():
         scenes.movie("single", scenes.Scene(each, PAPER._replace(n_particles=2)))

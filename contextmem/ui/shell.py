@@ -11,6 +11,7 @@ import streamlit as st
 from contextmem.core.errors import APOLOGY, InputError
 from contextmem.plotting.assets import page_styles, read_asset
 from contextmem.ui import browser_store, link, viewport
+from contextmem.ui.downloads import keep_recent_files
 from contextmem.ui.libraries import import_the_libraries
 from contextmem.ui.text import refuse
 
@@ -22,6 +23,7 @@ def show(
     opens_on_a_chart: bool = False,
     saving: Sequence[str] = (),
 ) -> None:
+    keep_recent_files()
     st.set_page_config(f"{page.title} · contextmem", read_asset("shell/icon.svg"), layout="wide")
     # Streamlit marks the current page in the top bar, but not the menu that holds it.
     styles = "shell/app.css", "player/slider.css", *["shell/in_menu.css"] * in_menu

@@ -172,3 +172,16 @@ def test_after_a_click_on_a_control_the_keys_are_the_players(visit):
         plays_past(page, playhead(page))
         page.keyboard.press("Space")
         expect(page.get_by_role("button", name="Play (space)")).to_be_visible()
+
+
+def test_the_address_keeps_the_trial_and_the_views_while_a_release_is_computed(visit):
+    page = visit("?at=77&panel=distance&method=fearnhead")
+    addresses = []
+    page.on("framenavigated", lambda frame: addresses.append(frame.url))
+    type_value(page, "Particles", "10,000")
+    type_value(page, "Concentration", "100")
+    showing(page, "α 100, ρ 0.9, σx 0.1, 10,000 particles (Fearnhead), seed 0, 1 run")
+    page.wait_for_url("**alpha=100&**")
+    settle(page)
+    assert addresses
+    assert all("at=77" in each and "panel=distance" in each for each in addresses)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import expect
 
 from tests import driving
 from tests.browser.test_pages import navigate
@@ -11,6 +12,8 @@ from tests.conftest import ROOT, unavailable
 
 PIP = [sys.executable, "-m", "pip", "-q"]
 ALONE = ["--no-deps", "--no-build-isolation", "--no-index"]
+PLACEHOLDER_HEIGHT = """parseFloat(getComputedStyle(
+  document.querySelector("[data-testid=stMainBlockContainer]"), "::after").height)"""
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])
@@ -24,7 +27,7 @@ def test_an_installed_copy_runs_elsewhere(visit, tmp_path, write, route):
         unavailable("this is not a git clone")
     site = tmp_path / "site"
     empty = tmp_path / "empty"
-    subprocess.run([*PIP, "install", *ALONE, "--target", site, source], check=True)
+    subprocess.run([*PIP, "install", *ALONE, "--no-compile", "--target", site, source], check=True)
     empty.mkdir()
 
     data = write("a,b\n5,0\n0,5\n", "mine.csv")
@@ -32,9 +35,14 @@ def test_an_installed_copy_runs_elsewhere(visit, tmp_path, write, route):
     command = [site / "bin" / "contextmem", *options, "--no-browser", "--port"]
     with driving.serve(command, empty, PYTHONPATH=site) as server:
         page = visit(server.url)
-        driving.showing(page, "mine" if options else "simulated-1")
+        subject = page.get_by_role("combobox", name="Subject")
+        expect(subject).to_have_value("mine" if options else "simulated-1")
+        if route == "wheel":  # This is a first launch, so the picture's place is held for a while.
+            page.get_by_text("Compiling the model").wait_for()
+            assert page.evaluate(PLACEHOLDER_HEIGHT) > 400
+            driving.showing(page, "simulated-1")
         navigate(page, "Play")
         page.get_by_text("Catch the mole").wait_for()
         page.goto("about:blank")
-    assert list(site.rglob("*.nbi")), "the installed copy was not the one that ran"
+    assert list(site.rglob("__pycache__")), "the installed copy was not the one that ran"
     assert not list(empty.iterdir())

@@ -5,6 +5,7 @@ import struct
 from urllib.parse import urlparse
 
 import pytest
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
@@ -54,3 +55,37 @@ def test_a_huge_live_message_is_refused_from_its_header_alone(server):
         socket.socket.sendall(struct.pack("!BBQ4x", 0x81, 0xFF, 26_000_000))
         with pytest.raises(ConnectionClosed, match="1009"):
             socket.recv(30)
+
+
+def test_a_button_that_a_rerun_has_replaced_still_saves_its_file(visit):
+    held = []
+    page_sockets = []
+
+    def delay_on_demand(socket):
+        page_sockets.append(socket)
+        socket.connect_to_server().on_message(
+            lambda message: held.append(message) if held else socket.send(message)
+        )
+
+    page = visit("questions", lambda page: page.route_web_socket("**/stream", delay_on_demand))
+    held.append(b"")
+    page.get_by_text("SVG", exact=True).click()
+    while not any(
+        ForwardMsg.FromString(each).WhichOneof("type") == "script_finished" for each in held
+    ):
+        page.wait_for_timeout(100)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Fits (CSV)").click()
+        late = held[1:]
+        held.clear()
+        for message in late:
+            page_sockets[0].send(message)
+    assert started.value.path().read_text().startswith("subject,rho,")
+
+
+def test_plotly_is_loaded_as_the_pointer_heads_for_another_page(visit):
+    page = visit("play")
+    page.get_by_role("button", name="For the lab").hover()
+    page.wait_for_function(
+        "performance.getEntriesByType('resource').some(({ name }) => name.includes('PlotlyChart'))"
+    )

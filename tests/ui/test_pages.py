@@ -92,3 +92,11 @@ def test_an_empty_class_code_changes_nothing():
     page = open_page("play", **{"class": "AAAAA"})
     page.text_input("typed_code").set_value(" ").run()
     assert page.session_state["settings"]["class"] == "AAAAA"
+
+
+def test_a_rest_that_would_pass_the_limit_leaves_the_page_whole():
+    page = open_page("motor", runs="1", **{"spontaneous-recovery_phases_1": "4900x1,90xC"})
+    next(each for each in page.button if "Add a rest" in each.label).click().run()
+    assert "5,000" in texts(page.toast)
+    assert not page.error
+    assert page.session_state["settings"]["spontaneous-recovery_phases_1"] == "4900x1,90xC"
