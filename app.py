@@ -38,16 +38,10 @@ def main() -> None:
     )
 
 
-def warm_up() -> None:
-    from contextmem import precompile  # Slow to import, so not before the server listens.
-
-    precompile.warm_up()
-
-
 # With a function as the entry, a cold link to any page still goes through the navigation.
 app = st.App(
     main,
-    lifespan=shell.starting_with(warm_up),
+    lifespan=shell.starting_with("contextmem.precompile"),
     routes=routes("explore", LIVE_DRAWINGS, {"classes/{code}": class_route.take_delivery}),
     on_script_error=shell.apologise,
 )

@@ -194,8 +194,9 @@ async def main(server, seconds):
     sizes, _, *results = await asyncio.gather(
         memory(server, seconds, everyone), glutton(server, seconds, everyone), *students
     )
-    print(f"All {len(results)} had their first page within {max(r[1] for r in results):.1f} s")
     for page in sorted({result[0] for result in results}):
+        first = max(result[1] for result in results if result[0] == page)
+        print(f"{page}: the last first page came after {first:.1f} s")
         waits = zip(*(result[2:] for result in results if result[0] == page), strict=True)
         for name, times in zip(("pictures", "changes"), map(np.concatenate, waits), strict=True):
             if len(times):

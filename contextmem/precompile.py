@@ -1,8 +1,8 @@
 """Get every page ready from launch, in the order in which a class would need it.
 
-Compiling holds Python's lock, so the server compiles only what Explore needs. Two other processes,
-each `python -m contextmem.precompile PART`, leave the rest on the disk. Each function imports what
-it needs, so that nothing delays Explore.
+Compiling holds Python's lock, so the server compiles only what Explore needs. Other processes,
+each `python -m contextmem.precompile PACKAGE`, leave the rest on the disk. A function imports what
+only it needs, so that nothing delays Explore.
 """
 
 import os
@@ -10,15 +10,19 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from functools import partial
 from importlib import import_module
 
 import numpy as np
 
-from contextmem.core.compiled import being_compiled, was_missing
+from contextmem.core.compiled import being_compiled, is_missing
 from contextmem.core.paths import PACKAGE, SAMPLE_DATA
 from contextmem.core.shared_results import shared_results
+from contextmem.spatial.data.loading import load
+from contextmem.spatial.data.subject import Subject, first_trials
 from contextmem.spatial.model import readouts
+from contextmem.spatial.model.chen_liu import chen_liu
 from contextmem.spatial.model.consensus import consensus
 from contextmem.spatial.model.filtering import Stimuli
 from contextmem.spatial.model.particles import new_history
@@ -27,27 +31,33 @@ from contextmem.spatial.model.weighing import weigh_choices
 from contextmem.spatial.player import scenes
 from contextmem.spatial.runs.scores import agreement
 
-# Each part, and the packages whose work waits for it.
-PARTS = {
-    "motor": ["contextmem.coin"],
-    "analyses": ["contextmem.spatial.fitting", "contextmem.spatial.paper"],
-}
+COIN = "contextmem.coin"
+FITTING = "contextmem.spatial.fitting"
+PAPERS = "contextmem.spatial.paper"
 FIRST_PAGE_SECONDS = 2  # Left to the first visitor, before the other pages are loaded.
 MOST_TRIALS = 2_000  # In a group that is fitted before anyone asks.
+
+
+_explored = threading.Event()
+
+
+def start_helpers() -> None:
+    """Call this before any page runs, or that page would compile its model in the server."""
+    if is_missing(chen_liu):
+        being_compiled.update(PARTS)
+        threading.Thread(target=_compile, args=([COIN, PAPERS],), daemon=True).start()
+        threading.Thread(target=_compile, args=([FITTING], _explored), daemon=True).start()
 
 
 def warm_up() -> None:
     from contextmem.spatial.ui import subjects
     from contextmem.spatial.ui.dot_controls import START
 
-    explored = threading.Event()
-    for part, turn in (("motor", was_missing), ("analyses", explored)):
-        threading.Thread(target=_compile_elsewhere, args=(part, turn), daemon=True).start()
     try:
         group = subjects.opening_group()
         scenes.movie("single", scenes.Scene(subjects.opening_subject(group), START))
     finally:
-        explored.set()
+        _explored.set()
     time.sleep(FIRST_PAGE_SECONDS)
     while being_compiled:
         time.sleep(0.2)
@@ -56,19 +66,18 @@ def warm_up() -> None:
 
         shared_results.get(partial(fit_group, group, 0))
     import_module("scipy.stats")
-    _motor()
-    _analyses()
+    for load_kernels in PARTS.values():
+        load_kernels()
 
 
-def _compile_elsewhere(part: str, turn: threading.Event) -> None:
-    was_missing.wait()
-    being_compiled.update(PARTS[part])
-    try:
+def _compile(packages: list[str], turn: threading.Event | None = None) -> None:
+    if turn:
         turn.wait()
-        command = [sys.executable, "-m", __name__, part]
-        subprocess.run(command, cwd=PACKAGE.parent, capture_output=True, check=False)
-    finally:
-        being_compiled.difference_update(PARTS[part])
+    for package in packages:
+        command = [sys.executable, "-m", __name__, package]
+        with suppress(OSError):  # The server then compiles it.
+            subprocess.run(command, cwd=PACKAGE.parent, capture_output=True, check=False)
+        being_compiled.discard(package)
 
 
 def _readouts() -> None:
@@ -92,24 +101,36 @@ def _motor() -> None:
     two_rate(coin.simulate([0.0, 1.0], n_runs=1).motor_output[0])
 
 
-def _analyses() -> None:
-    from contextmem import fit, implied_settings, load, simulate
-    from contextmem.spatial.data.subject import first_trials
-    from contextmem.spatial.paper.replication import replicate
+def _fitting() -> None:
+    from contextmem import fit, implied_settings, simulate
 
-    (whole,) = load(SAMPLE_DATA / "simulated-1.csv").values()
-    subject = first_trials(whole, 30)
+    subject = _sample("simulated-1.csv")
     fit(subject)
     implied_settings(subject)
     simulate(subject, 1, strategy="half and half")
-    replicate([subject], 0)
-    for each in load(SAMPLE_DATA / "line_and_ring" / "simulated-line.csv").values():
-        scenes.movie("single", scenes.Scene(each, PAPER._replace(n_particles=2)))
 
+
+def _the_rest() -> None:
+    from contextmem import run_filter
+    from contextmem.spatial.paper.replication import replicate
+
+    subject = _sample("simulated-1.csv")
+    run_filter(subject, n_particles=1)  # Numba takes one particle's arrays for another type.
+    scenes.movie("single", scenes.Scene(_sample("line_and_ring/simulated-line.csv"), PAPER))
+    replicate([subject], 0)
+
+
+def _sample(file: str) -> Subject:
+    (subject,) = load(SAMPLE_DATA / file).values()
+    return first_trials(subject, 30)
+
+
+# By the package whose work waits for each.
+PARTS = {COIN: _motor, FITTING: _fitting, PAPERS: _the_rest}
 
 if __name__ == "__main__":
-    if sys.argv[1] == "motor":
+    if sys.argv[1] == COIN:
         _readouts()
     if hasattr(os, "nice"):
         os.nice(19)
-    {"motor": _motor, "analyses": _analyses}[sys.argv[1]]()
+    PARTS[sys.argv[1]]()

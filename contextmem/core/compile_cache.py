@@ -29,6 +29,12 @@ class CheckedCache(FunctionCache):  # type: ignore[misc]
         stamp = _digest_with_imports(Path(inspect.getfile(function)))
         self._cache_file = _CheckedFile(self._cache_path, self._impl.filename_base, stamp)
 
+    @property
+    def is_empty(self) -> bool:
+        with suppress(Exception):
+            return not self._cache_file._load_index()
+        return True
+
     def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
         return *super()._index_key(signature, codegen), numba.config.BOUNDSCHECK
 

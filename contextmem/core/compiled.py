@@ -5,7 +5,6 @@ of a kernel; called from Python it is an ordinary function. Neither checks bound
 functions validate first.
 """
 
-import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -40,17 +39,19 @@ class _CompileWatch(Listener):  # type: ignore[misc]
 
     def on_start(self, event: Event) -> None:
         self.depth += 1
-        if event.data["dispatcher"].stats.cache_path:
-            was_missing.set()
 
     def on_end(self, event: Event) -> None:
         self.depth -= 1
 
 
-was_missing = threading.Event()  # Set once a kernel that belongs on the disk is not there.
 being_compiled: set[str] = set()  # The packages whose kernels another process is compiling.
 _watch = _CompileWatch()
 register("numba:compile", _watch)
+
+
+def is_missing(compiled: Any) -> bool:
+    """Whether a kernel could be on the disk, but is not."""
+    return getattr(compiled._cache, "is_empty", False)
 
 
 def is_compiling() -> bool:

@@ -1,6 +1,7 @@
 """Running many jobs on all cores, with the same result for any number of workers."""
 
 import itertools
+import math
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
@@ -22,9 +23,11 @@ def run_all(
         return list(executor.map(call, jobs))
     task = current_task.get() or Task()
     stopped = threading.Event()
-    # A job that calls run_all itself has no progress of its own to report.
+    # A job that calls run_all itself has no progress to report, and only its share of the cores.
     part = Task(
-        lambda: task.is_wanted() and not stopped.is_set(), started=task.started, cores=task.cores
+        lambda: task.is_wanted() and not stopped.is_set(),
+        started=task.started,
+        cores=math.ceil(task.cores / max(len(jobs), 1)),
     )
     numbers = itertools.count()
     results: dict[int, Result] = {}

@@ -3,11 +3,11 @@
 import threading
 from importlib import import_module
 
-_importing = threading.Lock()
+importing = threading.RLock()
 
 
 def import_the_libraries() -> None:
     """One thread at a time: two that import pandas and Numba at once can meet half-made modules."""
-    with _importing:
+    with importing:
         for library in ("numba", "pandas"):
             import_module(library)

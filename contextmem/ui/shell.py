@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from importlib import import_module
 
 import streamlit as st
 
@@ -12,7 +13,7 @@ from contextmem.core.errors import APOLOGY, InputError
 from contextmem.plotting.assets import page_styles, read_asset
 from contextmem.ui import browser_store, link, viewport
 from contextmem.ui.downloads import keep_recent_files
-from contextmem.ui.libraries import import_the_libraries
+from contextmem.ui.libraries import import_the_libraries, importing
 from contextmem.ui.text import refuse
 
 
@@ -56,14 +57,14 @@ def apologise(error: Exception) -> bool:
     return True
 
 
-def starting_with(
-    warm_up: Callable[[], None],
-) -> Callable[[object], AbstractAsyncContextManager[None]]:
-    """A lifespan that calls `warm_up` while the first browser is still loading Streamlit."""
+def starting_with(module: str) -> Callable[[object], AbstractAsyncContextManager[None]]:
+    """A lifespan that gets this module ready while the first browser is still loading Streamlit."""
 
     def in_the_background() -> None:
-        import_the_libraries()
-        warm_up()
+        with importing:
+            import_the_libraries()
+            import_module(module).start_helpers()
+        import_module(module).warm_up()
 
     @asynccontextmanager
     async def lifespan(_app: object) -> AsyncIterator[None]:
