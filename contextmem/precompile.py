@@ -13,6 +13,7 @@ import time
 from contextlib import suppress
 from functools import partial
 from importlib import import_module
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -34,6 +35,13 @@ from contextmem.spatial.runs.scores import agreement
 COIN = "contextmem.coin"
 FITTING = "contextmem.spatial.fitting"
 PAPERS = "contextmem.spatial.paper"
+# If one of these is not on the disk, its package has yet to be compiled.
+LATE_KERNELS = {
+    COIN: f"{COIN}.model.two_rate:_run",
+    FITTING: f"{FITTING}.likelihoods:_aimed",
+    PAPERS: f"{PAPERS}.replication:_add_distances",
+}
+MOST_SECONDS = 60  # That pages wait for another process, which a busy machine can starve.
 FIRST_PAGE_SECONDS = 2  # Left to the first visitor, before the other pages are loaded.
 MOST_TRIALS = 2_000  # In a group that is fitted before anyone asks.
 
@@ -50,10 +58,10 @@ def start_helpers() -> None:
 
 
 def warm_up() -> None:
-    from contextmem.spatial.ui import subjects
-    from contextmem.spatial.ui.dot_controls import START
-
     try:
+        from contextmem.spatial.ui import subjects
+        from contextmem.spatial.ui.dot_controls import START
+
         group = subjects.opening_group()
         scenes.movie("single", scenes.Scene(subjects.opening_subject(group), START))
     finally:
@@ -61,6 +69,10 @@ def warm_up() -> None:
     time.sleep(FIRST_PAGE_SECONDS)
     while being_compiled:
         time.sleep(0.2)
+    # The library may have compiled the filter alone, or the first launch may have been stopped.
+    left = [package for package in PARTS if is_missing(resolve_name(LATE_KERNELS[package]))]
+    being_compiled.update(left)
+    _compile(left)
     if sum(len(subject.studied) for subject in group) <= MOST_TRIALS:
         from contextmem.spatial.fitting.fit import fit_group
 
@@ -75,8 +87,10 @@ def _compile(packages: list[str], turn: threading.Event | None = None) -> None:
         turn.wait()
     for package in packages:
         command = [sys.executable, "-m", __name__, package]
-        with suppress(OSError):  # The server then compiles it.
-            subprocess.run(command, cwd=PACKAGE.parent, capture_output=True, check=False)
+        with suppress(OSError, subprocess.SubprocessError):  # The server then compiles it.
+            subprocess.run(
+                command, cwd=PACKAGE.parent, capture_output=True, timeout=MOST_SECONDS, check=True
+            )
         being_compiled.discard(package)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from contextmem.core.paths import SAMPLE_DATA
 from contextmem.core.seeds import Seed, generator
-from contextmem.spatial.data.design import Design, Session, full_session
+from contextmem.spatial.data.design import Session, full_session
 from contextmem.spatial.data.subject import SIMULATED_PREFIX, Predictions, Subject, dots_only
 from contextmem.spatial.data.writing import subjects_as_csv
 from contextmem.spatial.model.spaces import DISC, Line, Ring, Space
@@ -44,7 +44,7 @@ def unanswered(session: Session, space: Space = DISC) -> Subject:
     return replace(subject, blocks=session.blocks, predictions=predictions)
 
 
-def simulate_subject(number: int, mind: Mind, seed: Seed, design: Design = full_session) -> Subject:
+def simulate_subject(number: int, mind: Mind, seed: Seed, design=full_session) -> Subject:
     """Someone who both draws their predictions and recalls by one run at their own setting."""
     rng = generator(seed)
     session = design(rng)

@@ -3,9 +3,11 @@
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import pytest
 
+from contextmem import precompile
 from contextmem.coin.figures import scenes
 from contextmem.core.compiled import being_compiled
 from tests.conftest import ROOT
@@ -53,3 +55,21 @@ def test_a_page_waits_for_the_process_that_is_compiling_its_model(monkeypatch):
     threading.Timer(1, being_compiled.clear).start()
     assert not open_page("motor", runs="1", seed="8675").error
     assert not waiting_for
+
+
+def test_a_model_left_uncompiled_goes_to_another_process_which_may_hang(monkeypatch):
+    started = []
+
+    def hanging(command, timeout, **_):
+        started.append((command[-1], set(being_compiled)))
+        raise subprocess.TimeoutExpired(command, timeout)
+
+    monkeypatch.setattr(precompile, "FIRST_PAGE_SECONDS", 0)
+    monkeypatch.setattr(precompile, "is_missing", lambda each: "coin" in each.__module__)
+    monkeypatch.setattr(
+        precompile, "subprocess", SimpleNamespace(**vars(subprocess) | {"run": hanging})
+    )
+    precompile.start_helpers()
+    precompile.warm_up()
+    assert started == [("contextmem.coin", {"contextmem.coin"})]
+    assert not being_compiled

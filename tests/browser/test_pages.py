@@ -178,7 +178,7 @@ def test_an_uploaded_name_stays_text_and_a_long_subject_is_thinned(visit, write)
     assert added.locator("img, a, strong").count() == 0
     page.get_by_role("button", name="Explore").click()
     expect(page.locator(".cm-name b")).to_have_text(name)
-    expect(page.locator(".cm-transport")).to_contain_text("1 trial in 8")
+    expect(page.locator(".cm-transport")).to_contain_text("Frames and matrix show 1 trial in 8")
     assert playhead(page) == 2000
     stranger = visit(page.url.split("/", 3)[3])
     expect(stranger.get_by_text("that data is not in this browser")).to_be_visible()

@@ -126,7 +126,12 @@ def fit_quietly(
     training = np.where(is_held_out, np.nan, measured)
 
     task = current_task.get() or Task()
-    searching = Search(trials, start, generator(seed), task.report)
+
+    def report(searches: float) -> None:
+        """Most fits need no repeats, so the first search fills most of the bar."""
+        task.report(float(np.interp(searches, (0, 1, 1 + N_REPEATS), (0, 0.7, 1))))
+
+    searching = Search(trials, start, generator(seed), report)
     with working_on(replace(task, report=lambda share: None)):
         trained = searching.explore(training)
         best = searching.finish(trained, measured)

@@ -69,7 +69,7 @@ class Search:
     trials: Records
     start: Parameters
     rng: np.random.Generator
-    report: Callable[[float], None]  # Hears what share of one search is done.
+    report: Callable[[float], None]  # Hears how many searches are done, such as 1.5.
     clouds: list[Cloud] = field(default_factory=list)
 
     @property
@@ -135,10 +135,11 @@ class Search:
     ) -> Floats:
         half = self.rng.normal(0, reach, (CLOUD // 2, len(centre)))
         points = (centre + np.r_[half, -half]).clip(0, 1)
+        # Each half has its own seeds, so that the mean curve does not rest on one run's luck.
         curves = [self.curves(some, n_runs, n_particles) for some in np.split(points, 2)]
         cloud = Cloud(points, np.concatenate(curves))
         self.clouds.append(cloud)
-        self.report(min(len(self.clouds) / N_STEPS, 1))
+        self.report(len(self.clouds) / N_STEPS)
         misses = target - cloud.curves.mean(axis=(0, 1))
         return (points.mean(axis=0) + _gauss_newton(cloud.slopes(), misses, 2 * reach)).clip(0, 1)
 

@@ -44,7 +44,7 @@ class ReachLayout:
     columns: Given = field(default_factory=dict)
     scale: float | None = None  # The measure's value at full adaptation.
     opposite: bool | None = None  # Whether adapting to a positive perturbation makes it negative.
-    no_feedback: Sequence[object] | None = None  # Values of the feedback, or of the perturbation.
+    no_feedback: Sequence[object] | None = None  # Values in the feedback or perturbation column.
     zero_error: bool = False  # Whether those trials gave no error, whatever their perturbation.
 
     def __post_init__(self) -> None:

@@ -80,8 +80,8 @@ def model_result(experiment: Experiment, used: Settings, outcomes: dict[str, Out
         "bias": outcome.components["implicit"],
         "decisive": outcome.components["decisive"],
         **{
-            result: outcome.components[result] - outcome.components[result][before]
-            for result in ("proper", "apparent")
+            part: outcome.components[part] - outcome.components[part][before]
+            for part in ("proper", "apparent")
         },
         "memories": [_memory(beliefs, memory, memory < count) for memory in range(MOST_MEMORIES)],
         "others": {

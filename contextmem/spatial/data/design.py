@@ -1,6 +1,6 @@
 """The design of the experiment of Robbins, Hemmer & Tang (2014)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,8 +24,6 @@ class Session(NamedTuple):
     blocks: Ints  # (trials,), from 1
     questions: list[tuple[int, int]]  # (dots seen, horizon) of each prediction
 
-
-Design = Callable[[np.random.Generator], Session]
 
 # fmt: off
 BLOCKS = tuple(Block(*block) for block in [

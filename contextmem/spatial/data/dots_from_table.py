@@ -88,7 +88,9 @@ def read_rows(
     is_dot = rows["horizon"] == 0
     if rows["trial"].isna().all() and not is_dot.any():
         raise Question(
-            columns.lacking("the trial that each prediction follows"), "Give it as trial"
+            columns.lacking("the trial that each prediction follows"),
+            "Give {}",
+            {"columns": {"trial": ["COLUMN"]}},
         )
     if rows["trial"].isna().all():
         rows["trial"] = is_dot.groupby(rows["subject"]).cumsum()

@@ -104,7 +104,7 @@ def similarity_and_distance(subject: Subject, run: Run) -> Figure:
 def recall_arrows(
     subject: Subject, recalled: Floats, height: int = 470, model: str = "The model"
 ) -> Figure:
-    """Scene by side, because 400 arrows in one circle are a hairball."""
+    """Side by side, because 400 arrows in one circle are a hairball."""
     figure = Figure(height, [subject.label, model], gap=0.04, legend=False)
     answered = np.isfinite(subject.recalled[:, 0])
     figure.add(arrows(subject.studied[answered], subject.recalled[answered], PEOPLE))

@@ -53,7 +53,7 @@ export class DotStage extends Stage {
     }
     const note = this.live((view) => {
       const stride = Math.round(view.movie.numbers.length / view.movie.rows.length);
-      const thinned = stride > 1 ? ` Frames and matrix movie 1 trial in ${stride}.` : "";
+      const thinned = stride > 1 ? ` Frames and matrix show 1 trial in ${stride}.` : "";
       const bands = hasBlocks(view) ? " Bands: true blocks." : "";
       return `Bars: probability that the context just changed.${bands}${thinned}`;
     });
