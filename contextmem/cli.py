@@ -27,15 +27,18 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
 
 
-def _columns(text: str) -> dict[str, str | list[str] | None]:
-    """A role that is named several times gets a list."""
-    pairs = [pair.partition("=") for pair in text.split(",")]
-    if not all(equals for _, equals, _ in pairs):
-        raise argparse.ArgumentTypeError("write it as ROLE=COLUMN,ROLE=COLUMN")
-    named: dict[str, list[str]] = {}
-    for role, _, column in pairs:
-        named.setdefault(role.strip(), []).append(column.strip())
-    return {role: names if names[1:] else names[0] or None for role, names in named.items()}
+class _Columns(argparse.Action):
+    """A role that is named several times gets a list. A later --columns adds to an earlier one."""
+
+    def __call__(self, _parser: Any, options: Any, text: Any, _flag: Any = None) -> None:
+        pairs = [pair.partition("=") for pair in text.split(",")]
+        if not all(equals for _, equals, _ in pairs):
+            raise argparse.ArgumentError(self, "write it as ROLE=COLUMN,ROLE=COLUMN")
+        named: dict[str, list[str]] = {}
+        for role, _, column in pairs:
+            named.setdefault(role.strip(), []).append(column.strip())
+        added = {role: names if names[1:] else names[0] or None for role, names in named.items()}
+        options.columns = getattr(options, "columns", {}) | added
 
 
 def _numbers(text: str) -> list[float]:
@@ -48,7 +51,7 @@ def _numbers(text: str) -> list[float]:
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading data").add_argument
     add("--data", metavar="PATH", help="a file or folder of subjects (or set CONTEXTMEM_DATA)")
-    add("--columns", type=_columns, metavar="ROLE=COLUMN,...", help="such as x=target_x,y=target_y")
+    add("--columns", action=_Columns, metavar="ROLE=COLUMN,...", help="such as x=dot_x,y=dot_y")
     add("--centre", "--center", nargs=2, type=float, metavar=("X", "Y"), help="in the file's units")
     add("--radius", type=float, help="of the circle, in the file's units")
     add("--y-down", action="store_true", help="y grows downward, as on a screen")
@@ -64,7 +67,7 @@ def _add_reach_options(parser: argparse.ArgumentParser) -> None:
     add("--subject", action="append", help="only this one; may be repeated")
     add("--mean", action="store_true", help="fit the group's mean, and not each person")
     add("--infer-bias", action="store_true", help="as for visuomotor rotations")
-    add("--columns", type=_columns, metavar="ROLE=COLUMN,...", help="such as perturbation=rot")
+    add("--columns", action=_Columns, metavar="ROLE=COLUMN,...", help="such as perturbation=rot")
     add("--group", help="only this one, of those in the column with the role group")
     add("--no-feedback", nargs="*", metavar="VALUE", help="the values that mean no feedback")
     add("--zero-error", action="store_true", help="those trials gave no error to learn from")

@@ -49,6 +49,15 @@ def test_run_takes_reading_options_and_keeps_names_as_text(command, write):
     assert list(rows.loc[0, ["subject", "x", "y"]]) == ["'=cmd()", 0.5, 0.5]
 
 
+def test_a_second_columns_option_adds_to_the_first(command, write):
+    path = write("who,across,up\nann,0.1,0.2\nann,0.3,0.1\n")
+    together = command("run", path, "--columns", "subject=who,x=across,y=up")
+    assert (
+        command("run", path, "--columns", "subject=who", "--columns", "x=across,y=up") == together
+    )
+    assert "ann" in str(together)
+
+
 def test_sweep_writes_the_librarys_table(command, simulated, tmp_path):
     command(
         "sweep", "--alpha", "0.1,1", "--rho", 0.5, 0.9, "--repetitions", 1, "-o", tmp_path / "s"

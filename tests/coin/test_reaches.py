@@ -43,7 +43,7 @@ def test_each_form_gives_the_same_people(write, form):
         (WIDE.replace("-15", "ten"), "row 3, column 'p1'"),
         (WIDE.replace("3,NA", "2,NA"), "twice"),
         (WIDE.replace("p1,p2", "ann,error"), "unused columns are ann, error"),
-        (WIDE.replace("-15", "0"), "opposite="),
+        (WIDE.replace("-15", "0"), "--opposite or --no-opposite"),
         ("subject,rotation,reach_time\na,30,0.4\n", "which column is the adaptation"),
         ("subject,rotation,hand_angle,hand_theta\na,30,1,2\n", "any of hand_angle, hand_theta"),
         ("rotation,reach,seen\n30,-20,1\n30,-22,0\n", "feedback=seen"),

@@ -179,7 +179,7 @@ MOUSE = {
 ASKED = {
     "pair_cells.csv": ("x=pos", {"columns": PAIRS["columns"] | {"x": "pos", "y": "pos"}}),
     "target_and_click.csv": (
-        "either target_x, target_y or the others",
+        "If the dots, give --columns x=target_x,y=target_y,x_resp=x,y_resp=y",
         {"columns": {"x": "target_x", "y": "target_y", "x_resp": "x", "y_resp": "y"}},
     ),
     "other_names.csv": (
@@ -235,7 +235,10 @@ def test_the_listed_files_that_need_more(reference):
     ("table", "message"),
     [
         (CLEAN.rename(columns={"subject": "who"}), "subject=who"),
-        (CLEAN.rename(columns={"x_resp": "stimX", "y_resp": "stimY"}), "either stimX, stimY or"),
+        (
+            CLEAN.rename(columns={"x_resp": "stimX", "y_resp": "stimY"}),
+            "stimX, stimY may hold the responses, or the dots",
+        ),
         (apart("by phase").drop(columns="trial"), "no dot of its own"),
     ],
 )

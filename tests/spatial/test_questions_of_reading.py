@@ -37,7 +37,10 @@ def summary(subjects):
         ({"subject": "name"}, "subject=name"),
         ({"subject": "vp"}, "subject=vp"),
         ({"x_resp": "respx", "y_resp": "respy"}, "x_resp=respx,y_resp=respy"),
-        ({"x_resp": "a", "y_resp": "b"}, "either a, b or the others"),
+        (
+            {"x_resp": "a", "y_resp": "b"},
+            "x_resp=a,y_resp=b. If the dots, give --columns x=a,y=b,x_resp=x,y_resp=y",
+        ),
         ({"horizon": "steps_ahead"}, "horizon=steps_ahead"),
         ({"horizon": "k"}, "horizon=k"),
     ],
@@ -195,5 +198,5 @@ def test_identifiers_are_not_taken_for_dates(names):
 
 def test_responses_in_other_units_are_noticed():
     table = ONE.assign(mx=ONE["x_resp"] * 400 + 960, my=540 - ONE["y_resp"] * 400)
-    with refused("either mx, my"):
+    with refused("mx, my may hold the responses"):
         cm.load(table[IS_DOT[ONE.index]].drop(columns=POSITIONS[2:]))

@@ -60,11 +60,12 @@ def fits_table(fits: Fits) -> pd.DataFrame:
 def on_one(found: Fit) -> str:
     coin, classic = found.coin_score, found.two_rate_score
     ahead = "COIN" if coin.bic < classic.bic else "the two-rate model"
+    agrees = (coin.bic - classic.bic) * (coin.held_out_rms - classic.held_out_rms) > 0
     grounds = (
         f"BIC favours {ahead} by {abs(coin.bic - classic.bic):.0f}, where a verdict needs "
-        f"{found.clear_bic:.0f} and the held-out error to agree. On held-out reaches, the RMS "
-        f"error is {coin.held_out_rms:.3f} for COIN and {classic.held_out_rms:.3f} for the "
-        "two-rate model."
+        f"{found.clear_bic:.0f}. The held-out reaches must agree, and "
+        f"{'do' if agrees else 'do not'}: their RMS error is {coin.held_out_rms:.3f} for COIN and "
+        f"{classic.held_out_rms:.3f} for the two-rate model."
     )
     if found.winner == "neither":
         grounds = (

@@ -111,7 +111,7 @@ def _usual_or_ask(source: str, column: str, kinds: list[str]) -> list[str]:
 
 def _which_values(problem: str) -> Question:
     remedy = "List the values without feedback with {}"
-    return Question(problem, remedy, {"no_feedback": ...}, dismissal=ALWAYS)
+    return Question(problem, remedy, {"no_feedback": ["VALUE"]}, dismissal=ALWAYS)
 
 
 def _quoted(kinds: Iterable[str]) -> str:

@@ -167,8 +167,16 @@ def _ask_about_positions(
             f"{problem}, and that merging the columns would add", {"columns": merged}
         )
     if not all(map(is_named_as_a_response, names)):
-        problem = f"{source}: either {some_of(names)} or the others may be the responses"
-        columns = {role: ["COLUMN"] for role in pair}
+        read = {str(role): list(roles.named[str(role)]) for role in lone}
+        swapped = dict(zip([*read, *pair], [*columns.values(), *read.values()], strict=True))
+        none = {"columns": {pair[0]: None}}
+        raise Question(
+            f"{source}: {some_of(names)} may hold the responses, or the dots",
+            "If the responses, give {}. If the dots, give {}. If neither, give {}",
+            *({"columns": each} for each in (columns, swapped)),
+            none,
+            dismissal=Dismissal("There are no responses", none),
+        )
     raise could_fill(problem, columns, "There are no responses")
 
 
