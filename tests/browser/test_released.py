@@ -16,7 +16,7 @@ from tests.browser.test_importing import PIXELS, drop, see, wait_until_stored
 from tests.browser.test_player import download
 from tests.browser.test_storage import PUT
 from tests.conftest import RELEASED
-from tests.driving import settle
+from tests.driving import settle, slider
 
 SECOND = RELEASED / "0.2.0"
 LINKS = [link for each in (RELEASED, SECOND) for link in (each / "links.txt").read_text().split()]
@@ -40,6 +40,17 @@ def test_a_released_link_opens_with_its_settings(released_browser, server, link)
     expect(page.get_by_test_id("stAlertContentError")).to_have_count(0)
     assert urlparse(page.url).path == urlparse(link).path
     assert set(parse_qsl(urlparse(link).query)) <= set(parse_qsl(urlparse(page.url).query))
+
+
+def test_a_teachers_address_keeps_its_view_throughout_a_rerun(released_browser, server):
+    page = released_browser
+    page.goto(server.url + next(link for link in LINKS if "teach=" in link))
+    settle(page)
+    addresses = []
+    page.on("framenavigated", lambda frame: addresses.append(frame.url))
+    slider(page, "ρ").press("ArrowLeft")
+    page.wait_for_url(lambda url: "rho_class=0.6" in url)
+    assert all("results=clouds" in address for address in addresses)
 
 
 @pytest.mark.parametrize("name", ["half-played-game.json", "finished-game.json"])

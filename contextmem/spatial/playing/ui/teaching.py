@@ -26,7 +26,7 @@ RETRY_SECONDS = 2
 def teach(code: str) -> None:
     """Only a browser that holds the class's secret gets past this."""
     secret = teacher_keys.secret_of(code)
-    link.publish()  # At once, so that a lost connection comes back to this class.
+    link.publish(is_finished=False)  # At once, so that a lost connection comes back to this class.
     try:
         found = classes.taught_with(secret)
         if not found or found.code != code:
