@@ -60,7 +60,8 @@ class SharedResults:
     ) -> Result:
         """The result of `job`, a `partial`. `while_waiting` may raise, to give up on it.
 
-        A `cheap` result counts as that even when a busy machine makes it slow.
+        A `cheap` result counts as that even when a busy machine makes it slow. A job that returns
+        nothing is run for its effect, and so is run again when it is next asked for.
         """
         key = _key_of(job)
         while True:
@@ -102,7 +103,7 @@ class SharedResults:
         costly = not cheap and time.monotonic() - task.started > COSTLY_SECONDS
         shelf = self._costly if costly else self._cheap
         with self._lock:
-            if kept.size < shelf.maxsize / 4:
+            if result is not None and kept.size < shelf.maxsize / 4:
                 shelf[key] = kept
             del self._running[key]
         computation.future.set_result(result)

@@ -7,13 +7,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from contextmem.core.errors import InputError
 from contextmem.core.wording import count_of
 from contextmem.tables.people import Member, oddities
 from contextmem.ui.browser_store import store
 from contextmem.ui.downloads import download
 from contextmem.ui.groups import DAMAGED, Groups, Saved, erase
-from contextmem.ui.text import literal, note, refuse
+from contextmem.ui.reruns import slow_button
+from contextmem.ui.text import literal, note
 
 SHOWN_AT_ONCE = 2 * 2**20  # Characters. A larger group stays in the browser until it is asked for.
 STATES = {"saving": " · saving…", "refused": " · not stored", "saved": ""}
@@ -76,10 +76,9 @@ def _edit(groups: Groups[Member], group: str, names: list[str], key: str) -> Non
         placeholder="Choose a person, or the whole group",
     )
     new_name = st.text_input("New name", key=f"name_{key}")
-    renaming = f"renaming_{key}"  # The click must outlast a wait for the browser.
     with st.container(horizontal=True):
-        if st.button("Rename", key=f"rename_{key}", disabled=chosen is None):
-            st.session_state[renaming] = chosen or None, new_name
+        rename = partial(groups.rename, group, chosen or None, new_name)
+        slow_button("Rename", f"rename_{key}_{chosen}", rename, disabled=chosen is None)
         target = {None: "", "": "the whole group"}.get(chosen, chosen)
         st.button(
             literal(f"Remove {target}"),
@@ -88,12 +87,3 @@ def _edit(groups: Groups[Member], group: str, names: list[str], key: str) -> Non
             on_click=groups.remove,
             args=(group, chosen or None),
         )
-    if renaming in st.session_state:
-        try:
-            groups.rename(group, *st.session_state[renaming])
-        except InputError as error:
-            del st.session_state[renaming]
-            refuse(error)
-        else:
-            del st.session_state[renaming]
-            st.rerun()

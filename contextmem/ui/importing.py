@@ -23,6 +23,7 @@ from contextmem.ui.browser_store import store
 from contextmem.ui.charts import chart
 from contextmem.ui.computing import compute
 from contextmem.ui.groups import Groups
+from contextmem.ui.reruns import slow_button
 from contextmem.ui.text import literal, note
 from contextmem.ui.uploads import Uploads, offer_uploader, report
 
@@ -206,11 +207,14 @@ def _ask(
         for label in offers:
             st.checkbox(label, key=f"{label}_{first}")
         sound = [key for key, result in results.items() if isinstance(result, Loaded)]
-        if st.button(f"Add {count_of(len(sound), 'file')}", type="primary", disabled=not sound):
+
+        def add() -> None:
             with suppress(InputError):  # If the store is full, the files will say so.
                 store().change({memory: json.dumps(answers)})
             _add(importer, state, group, sound, completed(answers))
-            st.rerun()
+
+        label = f"Add {count_of(len(sound), 'file')}"
+        slow_button(label, f"add_{digest}", add, type="primary", disabled=not sound)
         if others := [state.pending[key].name for key in waiting if key not in alike]:
             note(f"Next, with other columns: {some_of(others, 12)}.")
         if loaded := next((each for each in results.values() if isinstance(each, Loaded)), None):
@@ -222,6 +226,12 @@ def _ask(
 
 def _show_pending(state: Uploads, key: str, result: Loaded[Member] | InputError) -> None:
     problem = result.problem if isinstance(result, Question) else str(result)
+
+    def skip() -> None:
+        if isinstance(result, InputError):
+            state.end(key, refusal=problem)
+        state.pending.pop(key, None)
+
     with st.container(horizontal=True, vertical_alignment="center"):
         if isinstance(result, Loaded):
             people = count_of(result.n_people, "person", "people")
@@ -232,11 +242,7 @@ def _show_pending(state: Uploads, key: str, result: Loaded[Member] | InputError)
         else:
             show = st.warning if isinstance(result, Question) else st.error
             show(literal(f"{problem}."))
-        if st.button("Skip this file", key=f"remove_{key}"):
-            if isinstance(result, InputError):
-                state.end(key, refusal=problem)
-            state.pending.pop(key, None)
-            st.rerun()
+        st.button("Skip this file", f"remove_{key}", on_click=skip)
 
 
 def choose_columns(labels: Mapping[str, str], form: Form, several: bool = False) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def begin(page: str) -> None:
 
 
 def leave_for(page: str, **chosen: object) -> None:
-    """A button's callback. `if st.button(...)` would miss a click whose run is interrupted."""
+    """A button's callback, which opens another page with these settings."""
     settings().update(chosen)
     until = time.monotonic() + LEAVING_SECONDS
     st.session_state["leaving"] = st.session_state["page"], f"pages/{page}.py", until

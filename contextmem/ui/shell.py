@@ -11,8 +11,7 @@ import streamlit as st
 
 from contextmem.core.errors import APOLOGY, InputError
 from contextmem.plotting.assets import page_styles, read_asset
-from contextmem.ui import browser_store, link, viewport
-from contextmem.ui.downloads import keep_recent_files
+from contextmem.ui import browser_store, link, reruns, viewport
 from contextmem.ui.libraries import import_the_libraries, importing
 from contextmem.ui.text import refuse
 
@@ -24,7 +23,6 @@ def show(
     opens_on_a_chart: bool = False,
     saving: Sequence[str] = (),
 ) -> None:
-    keep_recent_files()
     st.set_page_config(f"{page.title} · contextmem", read_asset("shell/icon.svg"), layout="wide")
     # Streamlit marks the current page in the top bar, but not the menu that holds it.
     styles = "shell/app.css", "player/slider.css", *["shell/in_menu.css"] * in_menu
@@ -43,6 +41,7 @@ def show(
         refuse(error)
     link.publish()
     link.arrive()
+    reruns.forget_the_click()
     browser_store.store().wanted = frozenset()
     if browser_store.store().has_news:  # The page has changed what the browser is to keep.
         st.rerun()
@@ -68,6 +67,7 @@ def starting_with(module: str) -> Callable[[object], AbstractAsyncContextManager
 
     @asynccontextmanager
     async def lifespan(_app: object) -> AsyncIterator[None]:
+        reruns.make_safe()
         # A thread that reads a file holds Python's lock for this long each time another needs it.
         sys.setswitchinterval(0.0005)
         gc.set_threshold(20_000)  # Or collecting takes a tenth of importing and compiling.

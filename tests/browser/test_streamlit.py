@@ -5,12 +5,16 @@ import struct
 from urllib.parse import urlparse
 
 import pytest
+from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from contextmem.plotting.assets import WEB, streamlit_selectors
 from contextmem.spatial.playing import classes
+from tests.browser.test_class import class_of, press
+from tests.browser.test_importing import PIXELS, drop, edit, see, wait_until_stored
 from tests.driving import serve
 
 # Notes each selector that ever matches, however briefly.
@@ -81,6 +85,45 @@ def test_a_button_that_a_rerun_has_replaced_still_saves_its_file(visit):
         for message in late:
             page_sockets[0].send(message)
     assert started.value.path().read_text().startswith("subject,rho,")
+
+
+def jostle(socket):
+    """Follow each click at once with another rerun, as the app's own browser parts may."""
+    server = socket.connect_to_server()
+
+    def forward(message):
+        server.send(message)
+        again = BackMsg.FromString(message)
+        widgets = again.rerun_script.widget_states.widgets
+        if clicks := [each for each in widgets if each.trigger_value]:
+            widgets.remove(*clicks)
+            for _ in range(20):
+                server.send(again.SerializeToString())
+
+    socket.on_message(forward)
+
+
+def test_no_click_is_lost_to_the_reruns_that_follow_it(visit, server, write):
+    page = visit("data", lambda page: page.route_web_socket("**/stream", jostle))
+    drop(page, write("x,y,mood\n0.1,0.2,calm\n0.3,0.1,calm\n", "ann.csv"), write(PIXELS, "bea.csv"))
+    press(page, "Add 1 file")
+    see(page, "ann joined My data")
+    press(page, "Skip this file")
+    expect(page.get_by_text("Which column is which")).to_have_count(0)
+    edit(page, "The whole group")
+    page.get_by_label("New name").fill("Monday")
+    page.get_by_role("button", name="Rename", exact=True).click()
+    wait_until_stored(page, "Monday")
+
+    page.goto(f"{server.url}/play?teacher={class_of(3)[1]}")
+    press(page, "Reveal")
+    see(page, "Latecomers")
+    press(page, "Analyse as a group")
+    wait_until_stored(page, "Player 3")
+
+    page.goto(server.url)
+    press(page, "Use this person's ρ")
+    page.wait_for_url("**fitted=**")
 
 
 def test_plotly_is_loaded_as_the_pointer_heads_for_another_page(visit):

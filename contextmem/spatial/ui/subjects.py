@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -23,9 +24,11 @@ from contextmem.tables.files import files_at
 from contextmem.tables.people import numbered_name, oddities
 from contextmem.ui import link
 from contextmem.ui.browser_store import store, wait_until_open
+from contextmem.ui.computing import compute
 from contextmem.ui.controls import Choice
 from contextmem.ui.groups import Groups, Saved
-from contextmem.ui.text import note, refuse
+from contextmem.ui.reruns import slow_button
+from contextmem.ui.text import note
 
 
 def _link_names(saved: Saved) -> dict[str, str]:
@@ -186,16 +189,17 @@ def offer_real_data(always: bool = False) -> None:
     have = any(subject.origin == "real" for subject in served().values())
     if have and not always:
         return
-    label = "Use the real subjects" if have else "Get the real subjects"
-    about = "The eight people of Robbins, Hemmer & Tang (2014), from the authors' repository."
-    if st.button(label, icon=":material/download:", help=about):
+
+    def use_them() -> None:
         if not have:
-            try:
-                with st.spinner("Downloading"):
-                    published.fetch()
-            except InputError as error:
-                refuse(error)
-                return
+            compute(partial(_fetch), "Downloading")
             del st.session_state["served"]
         select(opening_subject([each for each in served().values() if each.origin == "real"]))
-        st.rerun()
+
+    label = "Use the real subjects" if have else "Get the real subjects"
+    about = "The eight people of Robbins, Hemmer & Tang (2014), from the authors' repository."
+    slow_button(label, "real_data", use_them, icon=":material/download:", help=about)
+
+
+def _fetch() -> None:
+    published.fetch()

@@ -14,11 +14,13 @@ from contextmem.spatial.ui.dot_controls import DOTS, RHO
 from contextmem.ui import link
 from contextmem.ui.computing import compute
 from contextmem.ui.controls import SEED
+from contextmem.ui.reruns import slow_button
 
 if TYPE_CHECKING:
     from contextmem.spatial.fitting.stickiness import Stickiness
 
 LABEL = "Use this person's ρ"
+ABOUT = "Fitted to their predictions. The orange band on the slider is its 95% interval."
 MARKED = "fitted"  # The link's key for the subject whose interval is on the slider.
 
 
@@ -29,20 +31,19 @@ def settings_for(subject: Subject, rho: Estimate) -> dict[str, object]:
 
 
 def show_controls_for(subject: Subject) -> None:
+    def use_their_rho() -> None:
+        if fitted := _fitted(subject):
+            link.settings().update(settings_for(subject, fitted.rho))
+
     def offer() -> None:
         if found and not rho:
             from contextmem.spatial.fitting.sentences import on_stickiness
 
             st.caption(on_stickiness(found))
-        elif "predictions" not in subject.missing and st.button(
-            f":primary[{LABEL}]" + (f": {rho:.2f}" if rho else ""),
-            type="tertiary",
-            key="use_rho",
-            help="Fitted to their predictions. The orange band on the slider is its 95% interval.",
-        ):
-            if fitted := _fitted(subject):
-                link.settings().update(settings_for(subject, fitted.rho))
-            st.rerun()
+        elif "predictions" not in subject.missing:
+            label = f":primary[{LABEL}]" + (f": {rho:.2f}" if rho else "")
+            key = f"use_rho_{subjects.key_of(subject)}"
+            slow_button(label, key, use_their_rho, type="tertiary", help=ABOUT)
 
     found = _fitted(subject) if link.setting(MARKED, "", str) == subjects.key_of(subject) else None
     rho = found.rho if found and found.belief is not None else None

@@ -1,0 +1,72 @@
+"""What a rerun must not lose: a click, or a download button's file.
+
+The app's browser parts ask for reruns of their own, so one can come at any moment. `make_safe`
+replaces two of Streamlit's private methods, and needs `fastReruns = false`.
+"""
+
+import sys
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime.media_file_manager import MediaFileManager
+from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequest, ScriptRequests
+
+from contextmem.core.errors import InputError
+from contextmem.ui.text import refuse
+
+MOST_FILES_KEPT = 24
+PRESSED = "pressed_button"
+
+_next_request = ScriptRequests.on_scriptrunner_yield
+_forget_files = MediaFileManager.clear_session_refs
+
+
+def make_safe() -> None:
+    ScriptRequests.on_scriptrunner_yield = _interrupt_only_the_page  # type: ignore[method-assign]
+    MediaFileManager.clear_session_refs = _keep_recent_files  # type: ignore[method-assign]
+
+
+def slow_button(label: str, key: str, action: Callable[[], object], **options: Any) -> None:
+    """For an action that waits, which a callback must not. Interrupted, it starts again.
+
+    `key` must name what is acted on, so that the click cannot pass to something else.
+    """
+    st.button(label, key, on_click=st.session_state.update, args=({PRESSED: key},), **options)
+    if st.session_state.get(PRESSED) == key and not options.get("disabled"):
+        forget_the_click()
+        try:
+            action()
+        except RerunException:
+            st.session_state[PRESSED] = key
+            raise
+        except InputError as error:
+            refuse(error)
+        else:
+            st.rerun()
+
+
+def forget_the_click() -> None:
+    """Call once a page has run to its end, since the button may have left it."""
+    st.session_state.pop(PRESSED, None)
+
+
+def _interrupt_only_the_page(self: ScriptRequests) -> ScriptRequest | None:
+    """A click is sent once, so neither its callback nor the rerun that holds it may be dropped."""
+    run = get_script_run_ctx(suppress_warning=True)
+    is_in_callbacks = run and not run.has_script_started
+    is_unwinding = isinstance(sys.exc_info()[1], RerunException)
+    return None if is_in_callbacks or is_unwinding else _next_request(self)
+
+
+def _keep_recent_files(self: MediaFileManager, session_id: str | None = None) -> None:
+    """Streamlit forgets a session's files as each run starts, while their buttons are on screen."""
+    run = get_script_run_ctx(suppress_warning=True)
+    if session_id or not run:  # The session has ended.
+        _forget_files(self, session_id)
+        return
+    with self._lock:
+        sessions = self._files_by_session_and_coord
+        recent = list(sessions[run.session_id].values())[-MOST_FILES_KEPT:]
+        sessions[run.session_id] = {file: file for file in recent}
