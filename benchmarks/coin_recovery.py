@@ -45,14 +45,19 @@ def recovery(seed):
     return row
 
 
-def verdicts(model, count, seed):
-    """Who wins on people made by this model, at real people's noise."""
+def noisy_people(model, count, seed):
+    """The reaches of people made by this model, at real people's noise."""
     rng = np.random.default_rng(seed)
-    fits = {}
+    people = []
     for number in range(count):
         rates = Rates(*rng.uniform((0.4, 0.1, 0.98, 0.01), (0.85, 0.4, 0.999, 0.08)))
         curve = simulated_person(seed + number)[1] if model == "COIN" else two_rate(SCHEDULE, rates)
-        fits[number] = coin.fit(SCHEDULE, rng.normal(curve, rng.uniform(0.17, 0.27)))
+        people.append(rng.normal(curve, rng.uniform(0.17, 0.27)))
+    return people
+
+
+def verdicts(model, count, seed):
+    fits = dict(enumerate(coin.fit(SCHEDULE, each) for each in noisy_people(model, count, seed)))
     groups = [dict(list(fits.items())[start : start + 10]) for start in range(0, count, 10)]
     return (
         Counter(each.winner for each in fits.values()),

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from benchmarks.coin_recovery import SCHEDULE, simulated_person
+from benchmarks.coin_recovery import SCHEDULE, noisy_people, simulated_person
 from contextmem import InputError, coin
 from contextmem.cli import main
 from contextmem.coin.analysis.fitting import Score, fit_two_rate
@@ -86,6 +86,16 @@ def test_a_wild_reach_is_reported_and_changes_nothing():
     assert better.startswith("**The two-rate model fits better.** Over 3 people, BIC favours the")
     assert "by 10.0 (7.5 to 12.5)" in better
     assert "cannot tell" in said([-9, -10, -11], [0.01, -0.01, -0.011])
+
+    scores = Score(0.05, 0.0502, 0), Score(0.05, 0.0504, 500)
+    tied = replace(clean, coin_score=scores[0], two_rate_score=scores[1])
+    assert tied.winner == "cannot tell"
+    assert "do not: their RMS error is 0.050 for COIN and 0.050" in on_one(tied)
+
+
+@pytest.mark.slow
+def test_a_search_that_falls_short_does_not_give_coins_own_person_to_the_other_model():
+    assert coin.fit(SCHEDULE, noisy_people("COIN", 10, 3027)[9]).winner != "two-rate"
 
 
 @pytest.mark.slow

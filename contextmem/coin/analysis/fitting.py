@@ -26,7 +26,9 @@ FEWEST_REACHES = 20
 HELD_OUT = 4  # One reach in this many.
 N_RUNS = 20  # Behind the fitted curve.
 CLEAR_BIC = 10
-N_REPEATS = 2  # Of the search, on other seeds, when a verdict depends on its luck.
+# A verdict must outlast more searches, on other seeds. A narrow one must outlast more of them.
+SEARCHES_FOR_A_VERDICT = 3
+MOST_SEARCHES = 7
 POOR_RMS = 0.5  # Half the perturbation.
 FAIR_RMS = 0.25
 REACH = 3.5  # SDs either side. The slopes are local, so 2 would cover too seldom.
@@ -87,9 +89,23 @@ class Fit:
 def _favoured(coin: Score, classic: Score, clear_bic: float) -> str:
     """The model that BIC clearly favours, if held-out error agrees."""
     by_bic = classic.bic - coin.bic
-    if abs(by_bic) < clear_bic or by_bic * (classic.held_out_rms - coin.held_out_rms) <= 0:
+    if abs(by_bic) < clear_bic or not held_out_agrees(coin, classic):
         return "cannot tell"
     return "COIN" if by_bic > 0 else "two-rate"
+
+
+def held_out_agrees(coin: Score, classic: Score) -> bool:
+    """With BIC. Errors that are equal as they are shown favour neither model."""
+    by_error = round(classic.held_out_rms, 3) - round(coin.held_out_rms, 3)
+    return (classic.bic - coin.bic) * by_error > 0
+
+
+def _is_unproven(coin: Score, classic: Score, clear_bic: float, n_searches: int) -> bool:
+    """Whether there is a verdict that the search's luck might have made."""
+    if _favoured(coin, classic, clear_bic) == "cannot tell":
+        return False
+    is_narrow = abs(classic.bic - coin.bic) < clear_bic + CLEAR_BIC
+    return n_searches < (MOST_SEARCHES if is_narrow else SEARCHES_FOR_A_VERDICT)
 
 
 def fit(
@@ -129,7 +145,7 @@ def fit_quietly(
 
     def report(searches: float) -> None:
         """Most fits need no repeats, so the first search fills most of the bar."""
-        task.report(float(np.interp(searches, (0, 1, 1 + N_REPEATS), (0, 0.7, 1))))
+        task.report(float(np.interp(searches, (0, 1, MOST_SEARCHES), (0, 0.7, 1))))
 
     searching = Search(trials, start, generator(seed), report)
     with working_on(replace(task, report=lambda share: None)):
@@ -149,14 +165,13 @@ def fit_quietly(
         # Without this, the two-rate model would win an equal fit by having fewer parameters.
         head_start = (len(best) - len(rates)) * float(np.log(len(residuals)))
         clear_bic = CLEAR_BIC * _redundancy(residuals) + head_start
-        points = [best]
-        if _favoured(*scores, clear_bic) != "cannot tell":
-            for _ in range(N_REPEATS):
-                points.append(searching.finish(searching.explore(measured), measured))
-        curves = coin[0], *(searching.mean_curve(each, N_RUNS) for each in points[1:])
-    bics = np.array([_score(measured, each, each, is_held_out, len(best)).bic for each in curves])
+        points, bics = [best], [scores[0].bic]
+        while _is_unproven(*scores, clear_bic + float(np.ptp(bics)), len(points)):
+            points.append(searching.finish(searching.explore(measured), measured))
+            curve = searching.mean_curve(points[-1], N_RUNS)
+            bics.append(_score(measured, curve, curve, is_held_out, len(best)).bic)
     # Another search that fitted about as well shows what else each parameter could be.
-    rivals = np.array(points)[bics < bics[0] + clear_bic].T
+    rivals = np.array(points)[np.less(bics, bics[0] + clear_bic)].T
     return Fit(
         searching.parameters(best),
         coin[0],

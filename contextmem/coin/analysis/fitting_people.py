@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from contextmem.coin.analysis.fitting import Fit, fit_quietly
+from contextmem.coin.analysis.fitting import Fit, fit_quietly, held_out_agrees
 from contextmem.coin.data.person import Person
 from contextmem.coin.data.reach_units import on_wild
 from contextmem.core.errors import InputError
@@ -60,7 +60,7 @@ def fits_table(fits: Fits) -> pd.DataFrame:
 def on_one(found: Fit) -> str:
     coin, classic = found.coin_score, found.two_rate_score
     ahead = "COIN" if coin.bic < classic.bic else "the two-rate model"
-    agrees = (coin.bic - classic.bic) * (coin.held_out_rms - classic.held_out_rms) > 0
+    agrees = held_out_agrees(coin, classic)
     grounds = (
         f"BIC favours {ahead} by {abs(coin.bic - classic.bic):.0f}, where a verdict needs "
         f"{found.clear_bic:.0f}. The held-out reaches must agree, and "

@@ -28,6 +28,7 @@ from contextmem.tables.design import (
 from contextmem.tables.files import File, Source, files_at
 from contextmem.tables.limits import MAX_TRIALS
 from contextmem.tables.people import Loaded
+from contextmem.tables.questions import remedies_keeping
 from contextmem.tables.reading import each_table
 from contextmem.tables.roles import Given, Roles
 from contextmem.tables.table import MISSING, MISSING_CODES
@@ -54,7 +55,8 @@ def load(
     column, people are called GROUP/NAME, unless `group` picks one.
     """
     layout = ReachLayout(columns or {}, scale, opposite, no_feedback, zero_error)
-    loaded = read_files(files_at(path), layout)
+    with remedies_keeping(layout.columns):
+        loaded = read_files(files_at(path), layout)
     for note in loaded.notes:
         warnings.warn(note, stacklevel=2)
     return loaded.members(group)
