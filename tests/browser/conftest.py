@@ -1,9 +1,14 @@
+import subprocess
+import sys
+from pkgutil import resolve_name
 from urllib.parse import urlparse
 
 import pytest
 from playwright.sync_api import expect
 
+from contextmem.core.compiled import is_missing
 from contextmem.core.errors import APOLOGY
+from contextmem.precompile import LATE_KERNELS
 from tests import driving
 from tests.conftest import unavailable
 
@@ -20,6 +25,10 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server(browser):
+    # Or the first tests would have to share their timeouts with the compiler.
+    for package, kernel in LATE_KERNELS.items():
+        if is_missing(resolve_name(kernel)):
+            subprocess.run([sys.executable, "-m", "contextmem.precompile", package], check=True)
     with driving.serve() as server:
         yield server
 
