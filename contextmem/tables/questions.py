@@ -1,11 +1,13 @@
 """What a reader has to be told, because a guess could be wrong."""
 
 import shlex
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import starmap
 from typing import Any, NamedTuple
 
 from contextmem.core.errors import InputError
+from contextmem.tables.roles import listed
 
 Options = Mapping[str, Any]
 
@@ -36,9 +38,29 @@ class Question(InputError):
     def for_command(self) -> str:
         return self._worded(_as_flag, " ")
 
+    def keep(self, given: Options) -> None:
+        """Python's `columns=` replaces the caller's, so a remedy must repeat what that held."""
+        kept = {role: listed(names) or None for role, names in given.items()}
+        self._options = tuple(
+            {**each, "columns": kept | each["columns"]}
+            if isinstance(each.get("columns"), dict)
+            else each
+            for each in self._options
+        )
+        self.args = (self._worded(_in_python, ", "),)
+
     def _worded(self, spell: Callable[[str, Any], str], gap: str) -> str:
         spelled = (gap.join(starmap(spell, each.items())) for each in self._options)
         return self.problem + self._remedy.format(*spelled)
+
+
+@contextmanager
+def remedies_keeping(columns: Options) -> Iterator[None]:
+    try:
+        yield
+    except Question as question:
+        question.keep(columns)
+        raise
 
 
 def _in_python(name: str, value: Any) -> str:

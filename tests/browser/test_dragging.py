@@ -84,6 +84,8 @@ def test_a_slider_lands_on_the_papers_value_and_takes_keys_and_typing(visit):
     showing(page, "ρ 0.8765")
     type_value(page, "Stickiness ρ", "1")
     expect(page.get_by_text("Type a number from 0 to 0.99.")).to_be_visible()
+    page.keyboard.press("Space")
+    expect(page.get_by_role("textbox", name="Value of Stickiness").first).to_have_value("0.8765")
     page.keyboard.press("Tab")
     for _ in range(2):
         page.keyboard.press("ArrowRight")

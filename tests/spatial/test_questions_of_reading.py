@@ -1,5 +1,8 @@
 """A reading is checked against the rest of the table, and asked about if they disagree."""
 
+import re
+from ast import literal_eval
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -50,6 +53,16 @@ def test_a_column_that_could_fill_a_role_is_named_with_its_remedy(names, hint, h
     with refused(hint):
         cm.load(table)
     assert summary(cm.load(table, columns=names)) == summary(cm.load(ROWS))
+
+
+def test_pasting_each_remedy_in_turn_reads_the_table():
+    table = ROWS.rename(columns={"subject": "vp", "x_resp": "respx", "y_resp": "respy"})
+    columns = {}
+    for _ in range(2):
+        with pytest.raises(cm.InputError) as asked:
+            cm.load(table, columns=columns)
+        columns = literal_eval(re.search(r"columns=({.*?})", str(asked.value))[1])
+    assert summary(cm.load(table, columns=columns)) == summary(cm.load(ROWS))
 
 
 def test_none_settles_a_question():

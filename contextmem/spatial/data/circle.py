@@ -18,7 +18,10 @@ class NeedsCircle(Question):
     def __init__(self, problem: str, proposal: Circle = (0, 0, 1)) -> None:
         x, y, radius = self.proposal = proposal
         circle = {"centre": (_brief(x), _brief(y)), "radius": _brief(radius)}
-        remedy = "Give the circle in the file's units, perhaps {}, and {} for screen pixels"
+        remedy = (
+            "Give the circle in the file's units. It is at least as large as {}, which just holds "
+            "the dots. Screen pixels also need {}"
+        )
         super().__init__(problem, remedy, circle, {"y_down": True})
 
 

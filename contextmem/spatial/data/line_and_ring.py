@@ -117,5 +117,5 @@ def check_timing(roles: Roles, space: Space, rows: pd.DataFrame) -> None:
             raise unless_meant(
                 f"{roles.table.source}: {some_of(roles.named[role])} seems to have been made "
                 f"{other.removeprefix('prediction_')} the value on its row",
-                {"columns": {other: roles.named[role]}},
+                {"columns": {role: None, other: roles.named[role]}},
             )

@@ -32,6 +32,7 @@ from contextmem.spatial.model.spaces import DISC, Space
 from contextmem.tables.files import File, Source, files_at
 from contextmem.tables.limits import MAX_PREDICTIONS, MAX_TRIALS
 from contextmem.tables.people import Loaded
+from contextmem.tables.questions import remedies_keeping
 from contextmem.tables.reading import each_table
 from contextmem.tables.roles import Given
 from contextmem.tables.table import Table
@@ -61,7 +62,8 @@ def load(
     become warnings.
     """
     layout = Layout(columns or {}, centre, radius, y_down, angles, as_is, limits, period)
-    loaded = read_files(files_at(path), layout)
+    with remedies_keeping(layout.columns):
+        loaded = read_files(files_at(path), layout)
     for note in loaded.notes:
         warnings.warn(note, stacklevel=2)
     return loaded.members(group)

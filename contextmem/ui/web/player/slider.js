@@ -51,7 +51,10 @@ export class Slider {
       "aria-label": `Value of ${label}`,
       onfocus: () => this.typed.select(),
       onchange: () => this.type(),
-      onkeydown: (event) => event.key === "Enter" && this.enter(event),
+      onkeydown: (event) => {
+        if (event.key === "Enter") this.enter(event);
+        if (event.key === " ") event.preventDefault(); // It would replace the selected value.
+      },
     });
     this.mark = element("span", {
       class: "cm-mark",
