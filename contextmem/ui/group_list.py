@@ -76,14 +76,14 @@ def _edit(groups: Groups[Member], group: str, names: list[str], key: str) -> Non
         placeholder="Choose a person, or the whole group",
     )
     new_name = st.text_input("New name", key=f"name_{key}")
-    with st.container(horizontal=True):
-        rename = partial(groups.rename, group, chosen or None, new_name)
-        slow_button("Rename", f"rename_{key}_{chosen}", rename, disabled=chosen is None)
-        target = {None: "", "": "the whole group"}.get(chosen, chosen)
-        st.button(
-            literal(f"Remove {target}"),
-            key=f"drop_{key}_{chosen}",
-            disabled=chosen is None,
-            on_click=groups.remove,
-            args=(group, chosen or None),
-        )
+    row = st.container(horizontal=True)
+    rename = partial(groups.rename, group, chosen or None, new_name)
+    slow_button("Rename", f"rename_{key}_{chosen}", rename, row, disabled=chosen is None)
+    target = {None: "", "": "the whole group"}.get(chosen, chosen)
+    row.button(
+        literal(f"Remove {target}"),
+        key=f"drop_{key}_{chosen}",
+        disabled=chosen is None,
+        on_click=groups.remove,
+        args=(group, chosen or None),
+    )

@@ -6,9 +6,11 @@ replaces two of Streamlit's private methods, and needs `fastReruns = false`.
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequest, ScriptRequests
@@ -28,12 +30,20 @@ def make_safe() -> None:
     MediaFileManager.clear_session_refs = _keep_recent_files  # type: ignore[method-assign]
 
 
-def slow_button(label: str, key: str, action: Callable[[], object], **options: Any) -> None:
+def slow_button(
+    label: str,
+    key: str,
+    action: Callable[[], object],
+    row: DeltaGenerator | None = None,
+    **options: Any,
+) -> None:
     """For an action that waits, which a callback must not. Interrupted, it starts again.
 
-    `key` must name what is acted on, so that the click cannot pass to something else.
+    `key` must name what is acted on, so that the click cannot pass to something else. A
+    refusal shows below the button's `row`, if it has one.
     """
-    st.button(label, key, on_click=st.session_state.update, args=({PRESSED: key},), **options)
+    remember = partial(st.session_state.update, {PRESSED: key})
+    (row or st).button(label, key, on_click=remember, **options)
     if st.session_state.get(PRESSED) == key and not options.get("disabled"):
         forget_the_click()
         try:
