@@ -58,7 +58,7 @@ def slow_button(
 
 
 def forget_the_click() -> None:
-    """Call once a page has run to its end, since the button may have left it."""
+    """For when the visitor has moved on, or the page has run to its end without that button."""
     st.session_state.pop(PRESSED, None)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from contextmem.ui.components import mount
 from contextmem.ui.controls import Control, number_between
+from contextmem.ui.reruns import forget_the_click
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,10 @@ class Slider(Control[float]):
     def parse(self, text: str) -> float:
         low, high = self.limits or (self.positions[0], self.positions[-1])
         return number_between(text, low, high, isinstance(self.default, int))
+
+    def set(self, value: float) -> None:
+        forget_the_click()  # A button that is still working must not undo this later choice.
+        super().set(value)
 
     def show(self, follow: bool = False) -> float:
         """With `follow`, the page reruns during a drag as fast as it can."""

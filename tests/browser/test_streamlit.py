@@ -15,7 +15,7 @@ from contextmem.plotting.assets import WEB, streamlit_selectors
 from contextmem.spatial.playing import classes
 from tests.browser.test_class import class_of, press
 from tests.browser.test_importing import PIXELS, drop, edit, see, wait_until_stored
-from tests.driving import serve
+from tests.driving import serve, settle
 
 # Notes each selector that ever matches, however briefly.
 WATCH = """(selectors) => {
@@ -124,6 +124,35 @@ def test_no_click_is_lost_to_the_reruns_that_follow_it(visit, server, write):
     page.goto(server.url)
     press(page, "Use this person's ρ")
     page.wait_for_url("**fitted=**")
+
+
+def test_a_slow_double_click_does_not_press_the_next_button(visit, write):
+    page = visit("data")
+    drop(page, *(write(PIXELS, f"{name}.csv") for name in "abc"))
+    skips = page.get_by_role("button", name="Skip this file")
+    expect(skips).to_have_count(3)
+    settle(page)
+    skips.first.click()
+    expect(skips).to_have_count(2)
+    settle(page)
+    skips.first.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.wait_for_timeout(500)
+    settle(page)
+    assert skips.count() == 2
+
+
+def test_the_page_never_relies_on_a_message_that_the_browser_may_have_dropped(visit):
+    heard = []
+
+    def listen(socket):
+        if socket.url.endswith("/stream"):
+            socket.on("framereceived", lambda frame: heard.append(ForwardMsg.FromString(frame)))
+
+    visit("", lambda page: page.on("websocket", listen))
+    assert max(each.ByteSize() for each in heard) > 100_000
+    assert not any(each.metadata.cacheable for each in heard)
 
 
 def test_plotly_is_loaded_as_the_pointer_heads_for_another_page(visit):

@@ -13,6 +13,7 @@ import {
 
 const QUIET_MS = 6000; // By when the first picture has usually come.
 let isFetching = false;
+let pressed = {};
 
 /** Tells Python what kind of screen this is, so that figures can be laid out for it. */
 export default function render(component) {
@@ -33,6 +34,7 @@ export default function render(component) {
   const listening = new AbortController();
   for (const query of [phone, large])
     query.addEventListener("change", report, { signal: listening.signal });
+  addEventListener("click", ignoreStrayClick, { capture: true, signal: listening.signal });
   addEventListener("click", keepInSight, { capture: true, signal: listening.signal });
   addEventListener("click", closeMenu, { signal: listening.signal });
   loadAhead(data, listening.signal);
@@ -61,6 +63,14 @@ function loadAhead({ plotly, opensOnAChart }, signal) {
     if (!isFetching) setTimeout(() => document.head.append(link), QUIET_MS);
     isFetching = true;
   }
+}
+
+/** Half of a double click must not press the button that has just taken the first one's place. */
+function ignoreStrayClick(event) {
+  const button = event.target.closest(ST_BUTTON);
+  const isAnother = button !== pressed.button || button?.textContent !== pressed.label;
+  if (button && event.detail === 2 && isAnother) event.stopImmediatePropagation();
+  pressed = { button, label: button?.textContent };
 }
 
 /** On a phone, the controls lie over the bottom of the page, and what they change may be off it. */
