@@ -161,15 +161,18 @@ def explore_rows(browser, folder):
         visiting(browser, server.url) as (page, _),
     ):
         yield "Playback, 2,000 trials", f"{frames_per_second(page):.0f} frames/s"
-    with serve(CONTEXTMEM_DATA=folder / "usual.csv") as server:
-        with visiting(browser, server.url) as (page, _):
+    for seconds in (0, 15):  # By the second, the server has fitted the opening group.
+        with (
+            serve(CONTEXTMEM_DATA=folder / "usual.csv") as server,
+            visiting(browser, server.url) as (page, _),
+        ):
+            page.wait_for_timeout(1000 * seconds)
             page.get_by_role("button", name="For the lab").click()
             start = time.perf_counter()
             page.get_by_text("Fit", exact=True).click()
             page.wait_for_selector(".st-key-stickiness .cartesianlayer")
-            yield "From Explore to Fit's first figure", time.perf_counter() - start
-            page.get_by_text("Could α and ρ be learned?").wait_for()
-            yield "From Explore to all of Fit", time.perf_counter() - start
+            yield f"Fit's first figure, after {seconds} s on Explore", time.perf_counter() - start
+    with serve(CONTEXTMEM_DATA=folder / "usual.csv") as server:
         for name in ("usual", "80 subjects"):
             with visiting(browser, f"{server.url}/data") as (page, _):
                 start = time.perf_counter()
