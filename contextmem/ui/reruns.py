@@ -1,12 +1,13 @@
 """What a rerun must not lose: a click, or a download button's file.
 
 The app's browser parts ask for reruns of their own, so one can come at any moment. `make_safe`
-replaces two of Streamlit's private methods, and needs `fastReruns = false`.
+replaces three of Streamlit's private methods, and needs `fastReruns = false`.
 """
 
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Any
 
 import streamlit as st
@@ -23,11 +24,13 @@ PRESSED = "pressed_button"
 
 _next_request = ScriptRequests.on_scriptrunner_yield
 _forget_files = MediaFileManager.clear_session_refs
+_make_file = MediaFileManager.execute_deferred
 
 
 def make_safe() -> None:
     ScriptRequests.on_scriptrunner_yield = _interrupt_only_the_page  # type: ignore[method-assign]
     MediaFileManager.clear_session_refs = _keep_recent_files  # type: ignore[method-assign]
+    MediaFileManager.execute_deferred = _make_and_keep_file  # type: ignore[method-assign]
 
 
 def slow_button(
@@ -80,3 +83,15 @@ def _keep_recent_files(self: MediaFileManager, session_id: str | None = None) ->
         sessions = self._files_by_session_and_coord
         recent = list(sessions[run.session_id].values())[-MOST_FILES_KEPT:]
         sessions[run.session_id] = {file: file for file in recent}
+
+
+def _make_and_keep_file(self: MediaFileManager, file_id: str) -> str:
+    """Streamlit deletes a made file two runs later, anyone's, even if it has not been fetched."""
+    button = self._deferred_callables.get(file_id)
+    url = _make_file(self, file_id)
+    with self._lock:
+        if button and (files := self._files_by_session_and_coord.get(button["session_id"])):
+            made = PurePosixPath(url).stem
+            files.pop(made, None)  # So that it counts as the most recent.
+            files[made] = made
+    return url

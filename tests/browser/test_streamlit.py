@@ -87,6 +87,16 @@ def test_a_button_that_a_rerun_has_replaced_still_saves_its_file(visit):
     assert started.value.path().read_text().startswith("subject,rho,")
 
 
+def test_a_file_that_has_been_made_outlasts_other_runs(visit):
+    page = visit("questions")
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Fits (CSV)").click()
+    made = started.value.path().read_bytes()
+    for _ in range(2):
+        visit("data")
+    assert page.request.get(started.value.url).body() == made
+
+
 def jostle(socket):
     """Follow each click at once with another rerun, as the app's own browser parts may."""
     server = socket.connect_to_server()
