@@ -1,36 +1,29 @@
-"""What a rerun must not lose: a click, or a download button's file.
+"""Keeping a click from being lost to a rerun.
 
-The app's browser parts ask for reruns of their own, so one can come at any moment. `make_safe`
-replaces three of Streamlit's private methods, and needs `fastReruns = false`.
+The app's browser parts ask for reruns of their own, so one can come at any moment. `keep_clicks`
+replaces one of Streamlit's private methods, and needs `fastReruns = false`.
 """
 
 import sys
 from collections.abc import Callable
 from functools import partial
-from pathlib import PurePosixPath
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.scriptrunner import RerunException, get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_requests import ScriptRequest, ScriptRequests
 
 from contextmem.core.errors import InputError
 from contextmem.ui.text import refuse
 
-MOST_FILES_KEPT = 24
 PRESSED = "pressed_button"
 
 _next_request = ScriptRequests.on_scriptrunner_yield
-_forget_files = MediaFileManager.clear_session_refs
-_make_file = MediaFileManager.execute_deferred
 
 
-def make_safe() -> None:
+def keep_clicks() -> None:
     ScriptRequests.on_scriptrunner_yield = _interrupt_only_the_page  # type: ignore[method-assign]
-    MediaFileManager.clear_session_refs = _keep_recent_files  # type: ignore[method-assign]
-    MediaFileManager.execute_deferred = _make_and_keep_file  # type: ignore[method-assign]
 
 
 def slow_button(
@@ -71,27 +64,3 @@ def _interrupt_only_the_page(self: ScriptRequests) -> ScriptRequest | None:
     is_in_callbacks = run and not run.has_script_started
     is_unwinding = isinstance(sys.exc_info()[1], RerunException)
     return None if is_in_callbacks or is_unwinding else _next_request(self)
-
-
-def _keep_recent_files(self: MediaFileManager, session_id: str | None = None) -> None:
-    """Streamlit forgets a session's files as each run starts, while their buttons are on screen."""
-    run = get_script_run_ctx(suppress_warning=True)
-    if session_id or not run:  # The session has ended.
-        _forget_files(self, session_id)
-        return
-    with self._lock:
-        sessions = self._files_by_session_and_coord
-        recent = list(sessions[run.session_id].values())[-MOST_FILES_KEPT:]
-        sessions[run.session_id] = {file: file for file in recent}
-
-
-def _make_and_keep_file(self: MediaFileManager, file_id: str) -> str:
-    """Streamlit deletes a made file two runs later, anyone's, even if it has not been fetched."""
-    button = self._deferred_callables.get(file_id)
-    url = _make_file(self, file_id)
-    with self._lock:
-        if button and (files := self._files_by_session_and_coord.get(button["session_id"])):
-            made = PurePosixPath(url).stem
-            files.pop(made, None)  # So that it counts as the most recent.
-            files[made] = made
-    return url

@@ -11,7 +11,7 @@ import streamlit as st
 
 from contextmem.core.errors import APOLOGY, InputError
 from contextmem.plotting.assets import page_styles, read_asset
-from contextmem.ui import browser_store, link, reruns, viewport
+from contextmem.ui import browser_store, downloads, link, reruns, viewport
 from contextmem.ui.libraries import import_the_libraries, importing
 from contextmem.ui.text import refuse
 
@@ -67,7 +67,8 @@ def starting_with(module: str) -> Callable[[object], AbstractAsyncContextManager
 
     @asynccontextmanager
     async def lifespan(_app: object) -> AsyncIterator[None]:
-        reruns.make_safe()
+        reruns.keep_clicks()
+        downloads.keep_files()
         # A thread that reads a file holds Python's lock for this long each time another needs it.
         sys.setswitchinterval(0.0005)
         gc.set_threshold(20_000)  # Or collecting takes a tenth of importing and compiling.
